@@ -1,0 +1,1 @@
+//! Sprag's rules, behind one Project API.

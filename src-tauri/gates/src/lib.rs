@@ -1,0 +1,1 @@
+//! Cost-ordered, cached checks and the content digest that they rest on.

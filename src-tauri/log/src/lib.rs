@@ -1,0 +1,1 @@
+//! Sprag's hash-chained log: entries, chains, signatures and their store.

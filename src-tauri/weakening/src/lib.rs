@@ -1,0 +1,1 @@
+//! Finds the changes that make a project's checks weaker.
