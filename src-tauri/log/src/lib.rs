@@ -1,1 +1,12 @@
-//! Sprag's hash-chained log: entries, chains, signatures and their store.
+//! Sprag's hash-chained log: entries, chains, signatures and their store. It knows nothing of packets.
+
+mod chain;
+mod entry;
+
+mod signature;
+mod store;
+
+pub use chain::{Link, order, tips};
+pub use entry::{Content, Damage, Entry, Event, FORMAT, MAX_ENTRY_BYTES, day_of, hash, is_hash, random_hex};
+pub use signature::{KeyError, NAMESPACE, PublicKey, Signed, Signer};
+pub use store::{Day, Listing, Store};
