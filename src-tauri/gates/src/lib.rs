@@ -12,3 +12,4 @@ pub use cancel::{Cancel, Listener};
 pub use command::{Command, quote};
 pub use environment::Environment;
 pub use error::{Error, Result};
+pub mod tree;
