@@ -1,0 +1,382 @@
+//! The fixtures are the output of real tools on small projects; `docs/parsers.md` lists the versions.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use super::*;
+
+const CWD: &str = "/home/dev/shop";
+const ZERO: Option<(u32, u32, u32)> = Some((0, 0, 0));
+
+/// A fixture, its counts as (ran, failed, skipped), and how each finding begins.
+type Case = (&'static str, Option<(u32, u32, u32)>, &'static [&'static str]);
+
+const RUST_SUM: &str =
+    "src/lib.rs:13:9 test failed: tests::bad_sum: assertion `left == right` failed left: 3 right: 4";
+const RUST_RESULT: &str = "test failed: tests::bad_result: Error: \"no stock\"";
+const PYTEST: &[&str] = &[
+    "cart.py:6 test failed: CartTest.test_bad_mean: ZeroDivisionError: division by zero",
+    "tests/test_cart.py:11 test failed: CartTest.test_bad_sum: AssertionError: 3 != 4",
+];
+const UNITTEST: &[&str] = &[
+    "cart.py:6 test failed: test_bad_mean: ZeroDivisionError: division by zero",
+    "tests/test_cart.py:11 test failed: test_bad_sum: AssertionError: 3 != 4",
+];
+const RUFF: &[&str] =
+    &["cart.py:1:8 [F401] `os` imported but unused", "cart.py:9:12 [F821] Undefined name `totl`"];
+const GO_BAD: &str = "cart_test.go:11 test failed: TestBad/one: got 1, want 2";
+const GO: &[&str] =
+    &[GO_BAD, "cart/cart.go:4 test failed: TestPanic: panic: runtime error: index out of range"];
+const JS_SUITE: &[&str] =
+    &["cart.test.js:8:12 test failed: cart > bad sum: ", "cart.js:2:17 test failed: cart > bad input: "];
+const NODE: &[&str] = &["cart.test.js:8:12 test failed: bad sum: ", "cart.js:2:17 test failed: bad input: "];
+const NODE_BROKEN: &[&str] =
+    &["cart.js:1 SyntaxError: Unexpected token ';'", "cart.test.js:1:1 test failed: "];
+const TSC: &[&str] =
+    &["cart.ts:1:7 [TS2322] Type 'string' is not", "cart.ts:2:21 [TS2552] Cannot find name 'totl'."];
+const ESLINT: &[&str] = &[
+    "cart.js:2:1 [no-debugger] Unexpected 'debugger' statement",
+    "cart.js:1:5 [no-unused-vars] 'unused' is",
+];
+
+#[rustfmt::skip]
+const CASES: &[Case] = &[
+    ("biome", None, &["cart.js:2:1 [lint/suspicious/noDebugger] This is an", "cart.js:1:1 [lint/style/useConst]", "cart.js:1:5 "]),
+    ("biome-format", None, &["cart.ts:1 [format] not formatted"]),
+    ("bun-broken", Some((1, 1, 0)), &[]),
+    ("bun-fail", Some((3, 2, 1)), &["cart.test.js:8 test failed: cart > bad sum", "cart.test.js:11 test failed: cart > bad input"]),
+    ("bun-pass", Some((1, 0, 0)), &[]),
+    ("bun-skipped", Some((0, 0, 1)), &[]),
+    ("bun-zero", ZERO, &[]),
+    ("cargo-clippy", None, &["src/lib.rs:2:9 unused variable", "src/lib.rs:3:5 [clippy::len_zero] length comparison to zero"]),
+    ("cargo-error", None, &["src/lib.rs:7:5 [E0308] mismatched types", "src/lib.rs:2:9 unused variable"]),
+    ("cargo-fmt", None, &["src/lib.rs:1 [rustfmt] not formatted"]),
+    ("cargo-short", None, &["src/lib.rs:7:5 [E0308] mismatched types", "src/lib.rs:2:9 unused variable"]),
+    ("cargo-test-doc", Some((1, 1, 0)), &["src/lib.rs:1 test failed: src/lib.rs - one (line 1): assertion"]),
+    ("cargo-test-fail", Some((3, 2, 1)), &[RUST_RESULT, RUST_SUM]),
+    ("cargo-test-harness", None, &[]),
+    ("cargo-test-pass", Some((1, 0, 0)), &[]),
+    ("cargo-test-quiet", Some((3, 2, 1)), &[RUST_RESULT, RUST_SUM]),
+    ("cargo-test-skipped", Some((0, 0, 1)), &[]),
+    ("cargo-test-zero", ZERO, &[]),
+    ("deno-check", None, &["cart.ts:1:7 [TS2322] Type 'string'"]),
+    ("deno-fail", Some((2, 1, 1)), &["cart_test.js:3:9 test failed: bad sum: Error: 3 is not 4"]),
+    ("deno-lint", None, &["cart.ts:1:7 [no-unused-vars] `total` is never used"]),
+    ("deno-pass", Some((1, 0, 0)), &[]),
+    ("deno-zero", ZERO, &[]),
+    ("eslint", None, ESLINT),
+    ("eslint-json", None, ESLINT),
+    ("fast-check", None, &["fast-check: counterexample [5], replay with { seed: 7, path: \"0:1:0"]),
+    ("gcc", None, &["cart.c:1:25 ‘totl’ undeclared"]),
+    ("go-broken", None, &["cart/cart.go:4:9 undefined: price"]),
+    ("go-cover-zero", ZERO, &[]),
+    ("go-fail", Some((2, 2, 0)), GO),
+    ("go-json", Some((3, 1, 1)), &[GO_BAD]),
+    ("go-pass", Some((1, 0, 0)), &[]),
+    ("go-skipped", Some((0, 0, 1)), &[]),
+    ("go-verbose-fail", Some((4, 2, 1)), GO),
+    ("go-verbose-pass", Some((1, 0, 0)), &[]),
+    ("go-vet", None, &["util/util.go:5:27 fmt.Printf format %d"]),
+    ("go-vet-broken", None, &["cart/cart.go:4:9 undefined: price"]),
+    ("go-zero", ZERO, &[]),
+    ("jest-broken", ZERO, &["cart.js:1 SyntaxError: Unexpected token"]),
+    ("jest-fail", Some((3, 2, 1)), &["cart.test.js:8:12 test failed: cart › bad sum: assert.", "cart.js:2:17 test failed: cart › bad input: TypeError"]),
+    ("jest-pass", Some((1, 0, 3)), &[]),
+    ("jest-skipped", Some((0, 0, 4)), &[]),
+    ("jest-zero", ZERO, &[]),
+    ("junit-pytest", Some((3, 2, 1)), UNITTEST),
+    ("junit-vitest", Some((3, 2, 1)), JS_SUITE),
+    ("mocha-fail", Some((3, 2, 1)), JS_SUITE),
+    ("mocha-pass", Some((1, 0, 0)), &[]),
+    ("mocha-zero", ZERO, &[]),
+    ("mypy", None, &["cart.py:5 [return-value] Incompatible return", "cart.py:9 [name-defined] Name \"totl\""]),
+    ("nextest-fail", Some((3, 2, 1)), &[RUST_RESULT, RUST_SUM]),
+    ("nextest-pass", Some((1, 0, 3)), &[]),
+    ("nextest-zero", Some((0, 0, 4)), &[]),
+    ("node-spec-broken", Some((1, 1, 0)), NODE_BROKEN),
+    ("node-spec-fail", Some((3, 2, 1)), NODE),
+    ("node-spec-nomatch", Some((1, 0, 0)), &[]),
+    ("node-spec-pass", Some((1, 0, 0)), &[]),
+    ("node-spec-zero", ZERO, &[]),
+    ("node-tap-broken", Some((1, 1, 0)), NODE_BROKEN),
+    ("node-tap-fail", Some((3, 2, 1)), NODE),
+    ("node-tap-pass", Some((1, 0, 3)), &[]),
+    ("node-tap-zero", ZERO, &[]),
+    ("pytest-broken", None, &["cart.py:1 test failed: collecting tests/test_cart.py: SyntaxError: '(' was never closed"]),
+    ("pytest-collect", ZERO, &[]),
+    ("pytest-fail", Some((3, 2, 1)), PYTEST),
+    ("pytest-no-traceback", Some((3, 2, 1)), &["tests/test_cart.py test failed: CartTest::test_bad_mean: Zero", "tests/test_cart.py test failed: CartTest::test_bad_sum"]),
+    ("pytest-none", ZERO, &[]),
+    ("pytest-pass", Some((1, 0, 0)), &[]),
+    ("pytest-short", Some((3, 2, 1)), PYTEST),
+    ("pytest-silent", Some((0, 0, 1)), &[]),
+    ("pytest-skipped", Some((0, 0, 1)), &[]),
+    ("pytest-subtests", Some((1, 0, 3)), &[]),
+    ("pytest-zero", ZERO, &[]),
+    ("python-crash", None, &[]),
+    ("ruff-concise", None, RUFF),
+    ("ruff-format", None, &["cart.py:9:25 [unformatted] File would be reformatted"]),
+    ("ruff-full", None, RUFF),
+    ("ruff-syntax", None, &["cart.py:1:19 [invalid-syntax] unexpected EOF"]),
+    ("sarif-ruff", None, RUFF),
+    ("tap-tape", Some((2, 1, 1)), &["cart.test.js:4:5 test failed: bad sum"]),
+    ("tsc", None, TSC),
+    ("tsc-pretty", None, TSC),
+    ("unittest-broken", Some((1, 1, 0)), &["cart.py:1 test failed: tests.test_cart: SyntaxError: '(' was never closed"]),
+    ("unittest-class-skipped", Some((0, 0, 1)), &[]),
+    ("unittest-fail", Some((3, 2, 1)), UNITTEST),
+    ("unittest-pass", Some((1, 0, 0)), &[]),
+    ("unittest-skipped", Some((0, 0, 1)), &[]),
+    ("unittest-zero", ZERO, &[]),
+    ("vitest-broken", ZERO, &["cart.js:1:0 test failed: cart.test.js: Error: Failed to parse source"]),
+    ("vitest-fail", Some((3, 2, 1)), JS_SUITE),
+    ("vitest-pass", Some((1, 0, 3)), &[]),
+    ("vitest-skipped", Some((0, 0, 4)), &[]),
+    ("vitest-zero", ZERO, &[]),
+];
+
+fn fixtures() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("src/parsers/fixtures")
+}
+
+fn fixture(name: &str) -> String {
+    fs::read_to_string(fixtures().join(format!("{name}.txt"))).unwrap().replace("\r\n", "\n")
+}
+
+fn read_as(parser: Option<Parser>, command: &str, output: &str) -> Report {
+    read(parser, &Command::Shell(command.into()), output, Path::new(CWD))
+}
+
+fn opaque(output: &str) -> Report {
+    read_as(None, "make test", output)
+}
+
+fn counts(report: &Report) -> Option<(u32, u32, u32)> {
+    report.tests.map(|tests| (tests.ran, tests.failed, tests.skipped))
+}
+
+fn show(finding: &Finding) -> String {
+    let numbers = [finding.line, finding.column].into_iter().flatten().map(|number| format!(":{number}"));
+    let place = finding.file.as_ref().map(|file| format!("{file}{}", numbers.collect::<String>()));
+    let parts = [place, finding.code.as_ref().map(|code| format!("[{code}]")), Some(finding.message.clone())];
+    parts.into_iter().flatten().collect::<Vec<_>>().join(" ")
+}
+
+fn shown(parser: Parser, output: &str) -> Vec<String> {
+    read_as(Some(parser), "check", output).findings.iter().map(show).collect()
+}
+
+#[test]
+fn every_tool_is_recognised_from_its_output_alone() {
+    assert_eq!(fs::read_dir(fixtures()).unwrap().count(), CASES.len(), "each fixture has a case");
+    let mut wrong = Vec::new();
+    for (name, tests, beginnings) in CASES {
+        let report = opaque(&fixture(name));
+        let found: Vec<_> = report.findings.iter().map(show).collect();
+        let matching =
+            found.iter().zip(*beginnings).filter(|(found, start)| found.starts_with(*start)).count();
+        if counts(&report) != *tests || found.len() != beginnings.len() || matching != found.len() {
+            wrong.push(format!("{name}: {:?} {found:#?}", counts(&report)));
+        }
+    }
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}
+
+#[test]
+fn line_ends_and_colour_change_nothing() {
+    for (name, ..) in CASES {
+        let output = fixture(name);
+        let dressed = format!("\u{feff}{}", output.replace('\n', "\x1b[0m\r\n\x1b[2m"));
+        assert_eq!(opaque(&dressed), opaque(&output), "{name}");
+    }
+}
+
+#[test]
+fn no_parser_counts_the_output_of_another_tool() {
+    let every_program = "nextest pytest unittest vitest jest mocha deno tsc mypy ruff biome eslint cargo";
+    for (name, tests, _) in CASES {
+        assert_eq!(counts(&read_as(None, every_program, &fixture(name))), *tests, "{name}");
+    }
+}
+
+#[test]
+fn an_empty_suite_beside_one_that_ran_is_not_zero() {
+    let ran = |output: &str| opaque(output).tests.map(|tests| tests.ran);
+    let named = |end: &'static str| CASES.iter().map(|case| case.0).filter(move |name| name.ends_with(end));
+    for empty in named("-zero").chain(named("-skipped")) {
+        for full in named("-pass") {
+            let (empty_output, full_output) = (fixture(empty), fixture(full));
+            assert_eq!(ran(&format!("{empty_output}{full_output}")), Some(1), "{empty}, {full}");
+            assert_eq!(ran(&format!("{full_output}{empty_output}")), Some(1), "{full}, {empty}");
+        }
+    }
+}
+
+#[test]
+fn unrelated_output_has_no_counts_and_no_findings() {
+    for output in [
+        "",
+        "ok\n",
+        "ok 200 from the server\n",
+        "no tests yet\n0 tests\n0 failed\n",
+        "Tests: none so far\n",
+        "3 files reformatted in 0.20s\n",
+        "2 warnings in 0.31s\n",
+        "range 1..0 is empty\n",
+        "12:30:45: started\nlocalhost:8080: listening\nhttps://example.com:443: up\n10.0.0.1:80: up\n",
+        "README.md says: no tests ran in 0.01s\n",
+        "the <testsuite> element\n",
+    ] {
+        assert_eq!(opaque(output), Report::default(), "{output}");
+    }
+}
+
+#[test]
+fn the_command_settles_what_the_output_cannot() {
+    let ran = |command, name| read_as(None, command, &fixture(name)).tests.map(|tests| tests.ran);
+    assert_eq!(ran("node --test --test-name-pattern=nothing", "node-spec-nomatch"), Some(0));
+    assert_eq!(ran("node --test --test-name-pattern=good", "node-spec-pass"), Some(1));
+    assert_eq!(ran("pytest --collect-only", "pytest-collect"), None);
+}
+
+#[test]
+fn skipped_unittest_classes_do_not_cancel_tests_that_passed() {
+    let ending = format!("{}\nRan 1 test in 0.000s\n\nOK (skipped=1)\n", "-".repeat(70));
+    assert_eq!(counts(&opaque(&format!("s.\n{ending}"))), Some((1, 0, 1)));
+    assert_eq!(counts(&opaque(&format!("test_sum (cart.T.test_sum) ... ok\n\n{ending}"))), Some((1, 0, 1)));
+}
+
+#[test]
+fn a_named_parser_decides_the_findings_but_hides_no_counts() {
+    let raw = read_as(Some(Parser::Raw), "pytest", &fixture("pytest-fail"));
+    assert_eq!((raw.findings.len(), counts(&raw)), (0, Some((3, 2, 1))));
+    assert_eq!(shown(Parser::Tsc, &fixture("gcc")), [""; 0]);
+    assert_eq!(
+        shown(Parser::CargoTest, &fixture("cargo-error"))[0],
+        "src/lib.rs:7:5 [E0308] mismatched types"
+    );
+}
+
+#[test]
+fn hyperfixers_parsers_keep_their_rules() {
+    assert_eq!(
+        shown(
+            Parser::Tsc,
+            "  app/(shop)/a.ts(3,9): error TS2304: Oops\nerror TS2688: No types\nnot an error TS1: x"
+        ),
+        ["app/(shop)/a.ts:3:9 [TS2304] Oops", "[TS2688] No types"]
+    );
+    let frame_above =
+        |lines| format!("at x (a.test.ts:8:3){}(fail) cart > [a] sums [2.5ms]", "\n".repeat(lines));
+    assert_eq!(shown(Parser::BunTest, &frame_above(12)), ["a.test.ts:8 test failed: cart > [a] sums"]);
+    assert_eq!(shown(Parser::BunTest, &frame_above(13)), ["test failed: cart > [a] sums"]);
+    assert_eq!(
+        shown(Parser::FastCheck, "{ seed: -5, path: \"1:2\""),
+        ["fast-check: replay with { seed: -5, path: \"1:2\" }"]
+    );
+    let noisy = r#"[pid 1] [] [ {"findings":[{"message":"Bad ]","file":"./a","line":2},{"file":"b"}]}"#;
+    assert_eq!(shown(Parser::FindingsJson, noisy), ["./a:2 Bad ]"]);
+    assert_eq!(shown(Parser::FindingsJson, &format!("{}{noisy}", "[1] ".repeat(7))), [""; 0]);
+}
+
+#[test]
+fn floods_of_one_token_are_read_to_the_end() {
+    for token in ["[", "{", "[\"", "(", ":1", "<a>", "): error TS", "{ seed: ", "ok\n", "failures:\n"] {
+        let output = format!("{}\nerror TS1: last\n", token.repeat(100_000 / token.len()));
+        let everything = "nextest pytest unittest vitest jest mocha deno tsc mypy ruff biome eslint cargo";
+        assert_eq!(read_as(None, everything, &output).findings.last().unwrap().message, "last", "{token}");
+    }
+    assert_eq!(
+        shown(Parser::FindingsJson, &format!(r#"{} [{{"message":"Bad"}}]"#, "[".repeat(100_000))),
+        ["Bad"]
+    );
+}
+
+#[test]
+fn paths_are_made_relative_to_the_folder() {
+    for (folder, printed, expected) in [
+        ("/home/dev/shop", "/home/dev/shop/src/a.js", "src/a.js"),
+        ("/home/dev/shop/", "/home/dev/shopping/a.js", "/home/dev/shopping/a.js"),
+        ("/home/dev/my shop", "file:///home/dev/my%20shop/caf%C3%A9.js", "café.js"),
+        (r"C:\dev\shop", r"c:\Dev\shop\src\a.js", "src/a.js"),
+        (r"\\?\C:\dev\shop", "file:///C:/dev/shop/a.js", "a.js"),
+        (r"C:\dev\shop", r".\src\a.js", "src/a.js"),
+    ] {
+        let output =
+            format!("Error: no stock\n    at sum ({printed}:3:9)\n{printed}:3:9 - error TS1: Oops\r\n");
+        let report = read(Some(Parser::Tsc), &Command::argv(["tsc"]), &output, Path::new(folder));
+        assert_eq!(show(&report.findings[0]), format!("{expected}:3:9 [TS1] Oops"));
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_folder_behind_a_link_is_still_the_folder() {
+    let temp = tempfile::tempdir().unwrap();
+    let real = temp.path().canonicalize().unwrap().join("real");
+    fs::create_dir(&real).unwrap();
+    std::os::unix::fs::symlink(&real, temp.path().join("link")).unwrap();
+    assert_eq!(Folder::new(&temp.path().join("link")).shorten(&format!("{}/a.js", real.display())), "a.js");
+}
+
+#[test]
+fn a_go_test_file_is_found_in_its_package() {
+    let root = tempfile::tempdir().unwrap();
+    fs::create_dir(root.path().join("cart")).unwrap();
+    fs::write(root.path().join("cart/cart_test.go"), "").unwrap();
+    let report = read(None, &Command::argv(["go", "test"]), &fixture("go-fail"), root.path());
+    assert_eq!(report.findings[0].file.as_deref(), Some("cart/cart_test.go"));
+}
+
+#[test]
+fn the_likely_cause_says_more_than_an_exit_code() {
+    let cause = |output: &str| likely_cause(output, Path::new(CWD)).as_ref().map(show);
+    assert_eq!(cause(&fixture("python-crash")).unwrap(), "cart.py:6 ZeroDivisionError: division by zero");
+    assert_eq!(cause(&fixture("bun-broken")).unwrap(), "cart.js:1:16 error: Unexpected ;");
+    assert!(cause(&fixture("gcc")).unwrap().starts_with("cart.c:1:25 "));
+    assert_eq!(cause("checking\nprices differ\n-----\nmake: *** [all] Error 1\n").unwrap(), "prices differ");
+    assert_eq!(cause("error: no licence\nsee the manual\n").unwrap(), "error: no licence");
+    assert_eq!(
+        cause("npm error Missing script: \"test\"\nnpm error See the log\n").unwrap(),
+        "npm error Missing script: \"test\""
+    );
+    assert_eq!(cause("\n \n"), None);
+}
+
+#[test]
+fn an_escape_spelt_in_json_does_not_reach_the_terminal() {
+    assert_eq!(shown(Parser::FindingsJson, r#"[{"message":"a\u001b[2Jb"}]"#), ["a[2Jb"]);
+}
+
+/// Two fixtures cut anywhere and joined by arbitrary text.
+fn mangled() -> impl Strategy<Value = String> {
+    let piece = || {
+        (0..CASES.len(), 0..3000usize, 0..3000usize).prop_map(|(case, skip, take)| {
+            fixture(CASES[case].0).chars().skip(skip % 2 * skip / 8).take(take).collect::<String>()
+        })
+    };
+    let glue = prop_oneof![
+        ".{0,40}",
+        "[\\[\\]{}():\"' \t\r\n0-9é━=_.#\\\\\x1b-]{0,40}",
+        Just("4294967295".to_owned())
+    ];
+    (piece(), glue, piece()).prop_map(|(before, glue, after)| format!("{before}{glue}{after}"))
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(3), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn any_output_gives_a_sound_report(output in prop_oneof![4 => mangled(), 1 => "(?s).{0,300}"]) {
+        let plain = text::plain(&output);
+        let run = Run { output: &plain, words: Vec::new(), folder: Folder::new(Path::new(CWD)) };
+        let parsers = choose::SIGNS.iter().map(|sign| sign.0).chain([Parser::FindingsJson, Parser::Generic]);
+        for report in parsers.map(|parser| parser.read(&run)).chain([opaque(&output)]) {
+            prop_assert!(report.tests.is_none_or(|tests| tests.failed <= tests.ran));
+        }
+        prop_assert!(likely_cause(&output, Path::new(CWD)).is_none_or(|cause| !cause.message.contains('\x1b')));
+    }
+}
