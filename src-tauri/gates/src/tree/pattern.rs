@@ -233,11 +233,13 @@ fn split_braces(text: &str) -> Option<Vec<String>> {
 
 /// Rewrites the first `**` that is part of a longer name as "within this name" or "across folders".
 fn split_inner_stars(text: &str) -> Option<Vec<String>> {
+    if text.contains("***") {
+        return Some(vec![text.replace("***", "**")]);
+    }
     text.match_indices("**").find_map(|(at, _)| {
         let (before, after) = (&text[..at], &text[at + 2..]);
         let starts_name = before.is_empty() || before.ends_with('/');
-        let after = after.trim_start_matches('*');
-        let before = before.trim_end_matches('*');
+
         match after.strip_prefix('/') {
             _ if starts_name && (after.is_empty() || after.starts_with('/')) => None,
             Some(rest) => Some(vec![format!("{before}{rest}"), format!("{before}*/**/{rest}")]),
