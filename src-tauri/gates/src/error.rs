@@ -9,6 +9,8 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 pub enum Error {
     #[error("{}: {source}", path.display())]
     Io { path: PathBuf, source: io::Error },
+    #[error(transparent)]
+    Tree(#[from] crate::tree::TreeError),
     #[error("{file}{}: {problem}", line.map(|line| format!(":{line}")).unwrap_or_default())]
     BadConfig { file: String, line: Option<usize>, problem: String },
     #[error("config not found: {}", .0.display())]
@@ -44,6 +46,7 @@ impl Error {
     pub fn code(&self) -> &'static str {
         match self {
             Self::Io { .. } => "io",
+            Self::Tree(error) => error.code(),
             Self::BadConfig { .. } => "bad-config",
             Self::ConfigMissing(_) => "config-missing",
             Self::NoGates => "no-gates",
@@ -62,6 +65,7 @@ impl Error {
     pub fn hint(&self) -> String {
         match self {
             Self::Io { .. } => "Check that the path exists and that you may read and write it.",
+            Self::Tree(error) => return error.hint(),
             Self::BadConfig { .. } => "Correct the file, then run the command again.",
             Self::ConfigMissing(_) => "Check the path given to --config.",
             Self::NoGates => "Add a [[gate]] with a name and a command to sprag.toml.",

@@ -6,10 +6,13 @@ pub mod config;
 mod environment;
 mod error;
 pub mod parsers;
+pub mod pipeline;
 pub mod process;
+mod verdict;
 
 pub use cancel::{Cancel, Listener};
 pub use command::{Command, quote};
 pub use environment::Environment;
 pub use error::{Error, Result};
+pub use verdict::{Conclusion, GateResult, GateStatus, Verdict, locate};
 pub mod tree;

@@ -30,6 +30,7 @@ pub fn parse(source: Source<'_>) -> Result<Config> {
     }
     Ok(Config {
         gates,
+        wants_default_gates: !file.fields.contains_key("gates"),
         fail_fast: file.get("failFast")?.unwrap_or(true),
         out_dir: Some(file.get::<PathBuf>("outDir")?.unwrap_or_else(|| ".hyperfixer".into())),
     })
@@ -38,8 +39,9 @@ pub fn parse(source: Source<'_>) -> Result<Config> {
 fn gate(object: &Object<'_>) -> Result<Gate> {
     object.refuse_slips(GATE_KEYS)?;
     let missing = |key| object.error(object.text, format!("a gate needs a `{key}`"));
-    let command =
-        |key| Ok(object.get::<Command>(key)?.filter(|command| *command != Command::Argv(Vec::new())));
+    let command = |key| {
+        Ok::<_, Error>(object.get::<Command>(key)?.filter(|command| *command != Command::Argv(Vec::new())))
+    };
     let timeout = object.get::<f64>("timeoutMs")?.map(|milliseconds| {
         let limit =
             Duration::try_from_secs_f64(milliseconds.round() / 1000.0).ok().filter(|limit| !limit.is_zero());

@@ -118,6 +118,8 @@ pub struct Config {
     pub fail_fast: bool,
     /// Present exactly when the config is hyperfixer's.
     pub out_dir: Option<PathBuf>,
+    /// hyperfixer's config may leave `gates` out, which is not the same as listing none.
+    pub wants_default_gates: bool,
 }
 
 impl Config {

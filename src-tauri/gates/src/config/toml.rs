@@ -43,5 +43,5 @@ pub fn parse(source: Source<'_>) -> Result<Config> {
         }
         gates.push(gate);
     }
-    Ok(Config { gates, fail_fast: file.fail_fast, out_dir: None })
+    Ok(Config { gates, fail_fast: file.fail_fast, out_dir: None, wants_default_gates: false })
 }

@@ -53,6 +53,10 @@ impl<'a> Capture<'a> {
         }
     }
 
+    pub fn is_cut(&self) -> bool {
+        self.stdout.dropped + self.stderr.dropped > 0
+    }
+
     /// The text, the length of its stdout part, and the hash.
     pub fn finish(self) -> (String, usize, String) {
         self.log.map(Ends::finish);

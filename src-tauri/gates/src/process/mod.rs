@@ -19,6 +19,7 @@ use serde::Serialize;
 use crate::{Cancel, Command, Environment};
 use capture::Capture;
 use platform::Family;
+pub use platform::age;
 
 pub const DEFAULT_TIMEOUT: Duration = Duration::from_secs(600);
 
@@ -89,6 +90,8 @@ pub struct Finished {
     pub output_hash: String,
     /// Stdout, then stderr. Of each, the first 4 MiB and the last 1 MiB are kept.
     pub output: String,
+    /// Whether a middle part is missing from `output`.
+    pub cut: bool,
     stdout_len: usize,
 }
 
@@ -132,11 +135,12 @@ pub fn run(launch: Launch<'_>) -> Finished {
         }
         Err(end) => end,
     };
+    let cut = running.capture.is_cut();
     let (output, stdout_len, output_hash) = running.capture.finish();
     let exit_code = if let End::Exited(code) = end { Some(code) } else { None };
     let missing = exit_code.and_then(|code| missing_program(code, &output));
     let end = missing.map_or(end, End::NotStarted);
-    Finished { end, exit_code, duration: started.elapsed(), output_hash, output, stdout_len }
+    Finished { end, exit_code, duration: started.elapsed(), output_hash, output, cut, stdout_len }
 }
 
 /// A bare process for Sprag's own helpers, such as git, with the program found on the given PATH.

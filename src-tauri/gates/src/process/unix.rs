@@ -181,3 +181,24 @@ fn living(mark: &str) -> Vec<Process> {
     };
     String::from_utf8_lossy(&listing).lines().filter_map(read).collect()
 }
+
+/// How long the process has been running, if it is.
+#[cfg(target_os = "linux")]
+pub fn age(id: u32) -> Option<Duration> {
+    let stat =
+        std::fs::read_to_string(format!("/proc/{id}/stat")).ok().filter(|stat| !stat.contains(") Z "))?;
+    let ticks: f64 = stat.rsplit_once(") ")?.1.split(' ').nth(19)?.parse().ok()?;
+    let uptime: f64 = std::fs::read_to_string("/proc/uptime").ok()?.split(' ').next()?.parse().ok()?;
+    // The kernel reports these ticks in hundredths of a second, whatever its own rate.
+    Some(Duration::try_from_secs_f64(uptime - ticks / 100.0).unwrap_or_default())
+}
+
+/// How long the process has been running, if it is.
+#[cfg(not(target_os = "linux"))]
+pub fn age(id: u32) -> Option<Duration> {
+    let output = Command::new("/bin/ps").args(["-o", "etime=", "-p", &id.to_string()]).output().ok()?;
+    // The form is [[days-]hours:]minutes:seconds.
+    let elapsed = String::from_utf8_lossy(&output.stdout);
+    let parts = elapsed.trim().rsplit([':', '-']).zip([1, 60, 3600, 86_400]);
+    parts.map(|(count, unit)| Some(Duration::from_secs(count.parse::<u64>().ok()? * unit))).sum()
+}

@@ -7,12 +7,15 @@ use std::os::windows::process::CommandExt;
 use std::path::Path;
 use std::process::{Child, Command, ExitStatus};
 use std::ptr::null;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
+use windows_sys::Win32::Foundation::{FILETIME, STILL_ACTIVE};
 use windows_sys::Win32::System::JobObjects::{
     AssignProcessToJobObject, CreateJobObjectW, TerminateJobObject,
 };
-use windows_sys::Win32::System::Threading::CREATE_NO_WINDOW;
+use windows_sys::Win32::System::Threading::{
+    CREATE_NO_WINDOW, GetExitCodeProcess, GetProcessTimes, OpenProcess, PROCESS_QUERY_LIMITED_INFORMATION,
+};
 
 use super::End;
 use crate::Environment;
@@ -60,4 +63,24 @@ impl Family {
         // SAFETY: the handle is open for the length of the call.
         unsafe { TerminateJobObject(self.0.as_raw_handle(), 1) };
     }
+}
+
+/// How long the process has been running, if it is.
+pub fn age(id: u32) -> Option<Duration> {
+    // SAFETY: the result is null or a handle that nothing else owns.
+    let process =
+        unsafe { HandleOrNull::from_raw_handle(OpenProcess(PROCESS_QUERY_LIMITED_INFORMATION, 0, id)) };
+    let process = OwnedHandle::try_from(process).ok()?;
+    let [mut created, mut exited, mut kernel, mut user] = [FILETIME::default(); 4];
+    let mut code = 0;
+    // SAFETY: the handle is open, and every pointer is to a local of the right type.
+    let running = unsafe {
+        GetProcessTimes(process.as_raw_handle(), &mut created, &mut exited, &mut kernel, &mut user) != 0
+            && GetExitCodeProcess(process.as_raw_handle(), &mut code) != 0
+            && code.cast_signed() == STILL_ACTIVE
+    };
+    // Windows counts tenths of a microsecond since 1601.
+    let since_1601 = (u64::from(created.dwHighDateTime) << 32 | u64::from(created.dwLowDateTime)) / 10;
+    let since_1970 = Duration::from_micros(since_1601).saturating_sub(Duration::from_secs(11_644_473_600));
+    running.then(|| (SystemTime::UNIX_EPOCH + since_1970).elapsed().unwrap_or_default())
 }
