@@ -11,6 +11,8 @@ pub(super) struct Outline {
     pub lines: Vec<Line>,
     /// Best first.
     sections: Vec<Section>,
+    /// The lines from each name of Current Stage to its value, in order.
+    stage_lines: Vec<usize>,
 }
 
 pub(super) struct Section {
@@ -41,7 +43,14 @@ impl Outline {
             let is_weak = section.name.is_alias && (section.is_nested || section.name.field.is_stage());
             (first.in_front_matter, is_weak, first.kind == Kind::Text)
         });
-        Outline { visible, lines, sections }
+        let mut outline = Outline { visible, lines, sections, stage_lines: Vec::new() };
+        let name_to_value = |section: &Section| {
+            let value = outline.first_value(section).or_else(|| outline.values(section).next());
+            section.lines.start..=value.unwrap_or(section.lines.start)
+        };
+        outline.stage_lines = outline.sections(Field::CurrentStage).flat_map(name_to_value).collect();
+        outline.stage_lines.sort_unstable();
+        outline
     }
 
     /// The sections of `field`, best first.
@@ -104,7 +113,6 @@ impl Outline {
             })
             .collect();
         for section in &self.sections {
-            // Of a stage's section only the name is the stage; prose below it is about the work.
             let end = self.first_value(section).map_or(section.lines.end, |at| at + 1);
             is_free[section.lines.start..end].fill(false);
         }
@@ -115,7 +123,7 @@ impl Outline {
     fn text_of(&self, section: &Section) -> Option<String> {
         let first = section.lines.start;
         // The stage is left out, so that moving it changes no other field.
-        let is_stage = |at: usize| self.lines[at].name.is_some_and(|name| name.field == Field::CurrentStage);
+        let is_stage = |at: usize| self.stage_lines.binary_search(&at).is_ok();
         let says_something = |at: usize| {
             let is_subheading = at != first && matches!(self.lines[at].kind, Kind::Heading(_));
             !is_subheading && !is_stage(at) && !is_placeholder(self.value(at))

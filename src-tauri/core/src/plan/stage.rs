@@ -69,8 +69,7 @@ pub(super) fn read(
             }
             return Err(unclear(outline, field, first, stages));
         };
-        let is_rival =
-            |&at: &usize| at > first && ladder.offered(outline.value(at)).is_some_and(|other| other != stage);
+        let is_rival = |&at: &usize| at > first && ladder.offers_stage(outline.value(at));
         return match outline.values(section).find(is_rival) {
             Some(rival) => Err(unclear(outline, field, rival, stages)),
             None => Ok(Some(stages[stage].id.clone())),
@@ -188,11 +187,11 @@ impl Ladder {
         true
     }
 
-    /// The stage that a further line of the field offers as another answer.
-    fn offered(&self, line: &str) -> Option<usize> {
+    /// Whether a further line of the field is a second answer.
+    fn offers_stage(&self, line: &str) -> bool {
         let all = words(line);
         let rest = &all[usize::from(all.first().is_some_and(|word| word == "or"))..];
-        self.leading(rest).filter(|&(_, length)| length == rest.len()).map(|(spelling, _)| spelling.stage)
+        self.leading(rest).is_some_and(|(_, length)| length == rest.len())
     }
 }
 
