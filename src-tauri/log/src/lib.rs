@@ -2,6 +2,7 @@
 
 mod chain;
 mod entry;
+pub mod secret;
 
 mod signature;
 mod store;
