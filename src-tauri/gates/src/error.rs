@@ -25,8 +25,6 @@ pub enum Error {
     Locked(PathBuf),
     #[error("interrupted")]
     Cancelled,
-    #[error("{0} needs a git repository")]
-    NotARepository(&'static str),
     #[error("git failed: {0}")]
     Git(String),
     #[error("no verdict at {}", .0.display())]
@@ -54,7 +52,6 @@ impl Error {
             Self::UnknownGate { .. } => "unknown-gate",
             Self::Locked(_) => "locked",
             Self::Cancelled => "interrupted",
-            Self::NotARepository(_) => "not-a-repository",
             Self::Git(_) => "git-failed",
             Self::NoVerdict(_) => "no-verdict",
             Self::HookConflict { .. } => "hook-conflict",
@@ -73,7 +70,6 @@ impl Error {
             Self::UnknownGate { known, .. } => return format!("The gates are: {}.", known.join(", ")),
             Self::Locked(_) => "Wait for that run to end, or pass --wait.",
             Self::Cancelled => "Run the command again.",
-            Self::NotARepository(_) => "Run it inside a repository, or create one with `git init`.",
             Self::Git(_) => "Check that `git status` works in this folder.",
             Self::NoVerdict(_) => "Run `sprag check` first.",
             Self::HookConflict { .. } => "Call `sprag check --staged` from your own pre-commit hook instead.",

@@ -78,10 +78,8 @@ pub enum Conclusion {
 
 impl Verdict {
     pub(crate) fn new(gates: Vec<GateResult>, filtered_gates: Vec<String>, duration_ms: u32) -> Self {
-        // A failure is named before a breakdown, since the exit code says to edit the work.
-        let first = |status| gates.iter().find(|result| result.status == status);
-        let blocking = first(GateStatus::Fail).or_else(|| first(GateStatus::Error));
-        let ok = blocking.is_none() && first(GateStatus::Pass).is_some();
+        let blocking = gates.iter().find(|result| result.blocks());
+        let ok = blocking.is_none() && gates.iter().any(|result| result.status == GateStatus::Pass);
         let nothing_ran = || "[pipeline] no gates executed, check gates config and --max-cost".to_owned();
         Self {
             ok,

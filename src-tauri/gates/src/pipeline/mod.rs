@@ -10,6 +10,8 @@ mod lock;
 mod named;
 mod options;
 mod state;
+#[cfg(all(test, unix))]
+mod tests;
 
 use std::path::Path;
 use std::time::Instant;
