@@ -4,12 +4,12 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
-use std::ffi::OsString;
-use std::fs::{self, DirEntry, File};
+
+use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, Mutex};
 use std::time::SystemTime;
 
 use gix::bstr::ByteSlice;
@@ -18,50 +18,23 @@ use sha2::{Digest, Sha256};
 
 use super::cache::{self, Cache};
 use super::error::{Result, TreeError};
+use super::folder::{Entry, FILES_WORTH_THREADS, Folder, Kind, is_out_of_reach};
 use super::stamp::{Stamp, nanos_since_epoch};
 use super::{Hash, lock, sha256, write_atomically};
 
-/// Starting threads costs more than looking at this many files.
-const FILES_WORTH_THREADS: usize = 400;
 /// Opening a file costs about as much as hashing this many bytes.
 const OPEN_COST: u64 = 8192;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Kind {
-    File,
-    Link,
-    Folder,
-}
-
-pub(super) struct Entry {
-    pub name: Vec<u8>,
-    pub kind: Kind,
-    pub stamp: Stamp,
-    hash: OnceLock<Hash>,
-}
-
-pub(super) struct Folder {
-    pub path: Vec<u8>,
-    /// In name order.
-    pub entries: Vec<Entry>,
-}
-
-impl Folder {
-    pub fn entry(&self, name: &[u8]) -> Option<&Entry> {
-        self.entries.binary_search_by_key(&name, |entry| &entry.name).ok().map(|at| &self.entries[at])
-    }
-
-    pub fn path_of(&self, entry: &Entry) -> Vec<u8> {
-        [&self.path[..], &entry.name].concat()
-    }
-}
+type Folders = BTreeMap<Vec<u8>, Arc<Folder>>;
 
 pub(super) struct Disk {
     root: PathBuf,
     cache_file: Option<PathBuf>,
     opened_at: i64,
     cache: Mutex<Arc<Cache>>,
-    folders: Mutex<BTreeMap<Vec<u8>, Arc<Folder>>>,
+    folders: Mutex<Folders>,
+    /// The listings of the view before this one, which are quicker to confirm than to make again.
+    earlier: Folders,
     files_seen: AtomicUsize,
     /// The hashing, in bytes, that a rewritten cache would spare the next scan.
     unsaved_work: AtomicU64,
@@ -70,16 +43,17 @@ pub(super) struct Disk {
 impl Disk {
     pub fn open(root: PathBuf, cache_file: Option<PathBuf>) -> Self {
         let cache = cache_file.as_deref().map(Cache::load).unwrap_or_default();
-        Self::with_cache(root, cache_file, Arc::new(cache))
+        Self::with_cache(root, cache_file, Arc::new(cache), Folders::new())
     }
 
-    fn with_cache(root: PathBuf, cache_file: Option<PathBuf>, cache: Arc<Cache>) -> Self {
+    fn with_cache(root: PathBuf, cache_file: Option<PathBuf>, cache: Arc<Cache>, earlier: Folders) -> Self {
         Self {
             root,
             cache_file,
             opened_at: nanos_since_epoch(SystemTime::now()),
             cache: Mutex::new(cache),
             folders: Mutex::default(),
+            earlier,
             files_seen: AtomicUsize::new(0),
             unsaved_work: AtomicU64::new(0),
         }
@@ -88,7 +62,8 @@ impl Disk {
     /// A new view that starts from the hashes of this one.
     pub fn reopen(&self) -> Self {
         self.save();
-        Self::with_cache(self.root.clone(), self.cache_file.clone(), lock(&self.cache).clone())
+        let (cache, folders) = (lock(&self.cache).clone(), lock(&self.folders).clone());
+        Self::with_cache(self.root.clone(), self.cache_file.clone(), cache, folders)
     }
 
     pub fn root(&self) -> &Path {
@@ -107,7 +82,7 @@ impl Disk {
     ) -> Result<Vec<U>> {
         let mut done = Vec::with_capacity(items.len());
         for (at, item) in items.iter().enumerate() {
-            if at + 1 < items.len() && self.files_seen.load(Relaxed) > FILES_WORTH_THREADS {
+            if at + 1 < items.len() && self.files_seen() > FILES_WORTH_THREADS {
                 done.extend(items[at..].par_iter().map(&work).collect::<Result<Vec<U>>>()?);
                 break;
             }
@@ -116,31 +91,27 @@ impl Disk {
         Ok(done)
     }
 
-    /// A folder that is gone, or closed to this user, is empty.
     pub fn list(&self, path: &[u8]) -> Result<Arc<Folder>> {
         if let Some(folder) = lock(&self.folders).get(path) {
             return Ok(folder.clone());
         }
         let location = self.locate(path);
-        let mut entries = match read_entries(&location) {
-            Err(error) if is_out_of_reach(&error) && !path.is_empty() => Vec::new(),
-            other => other.map_err(TreeError::reading(&location))?,
-        };
-        entries.sort_unstable_by(|a, b| a.name.cmp(&b.name));
-        self.files_seen.fetch_add(entries.len(), Relaxed);
-
-        let cache = lock(&self.cache).clone();
-        let mut known = cache.files_in(path).peekable();
-        for entry in &mut entries {
-            while known.next_if(|file| file.name < &entry.name[..]).is_some() {}
-            if let Some(file) = known.next_if(|file| file.name == entry.name)
-                && *file.stamp == entry.stamp.to_bytes()
-            {
-                entry.hash = OnceLock::from(*file.hash);
+        let folder = match self.earlier.get(path) {
+            Some(folder) if folder.is_unchanged(&location) => folder.clone(),
+            _ => {
+                let mut folder =
+                    Folder::read(path, &location, self.opened_at).map_err(TreeError::reading(&location))?;
+                let cache = lock(&self.cache).clone();
+                folder.recall(cache.files_in(path));
+                Arc::new(folder)
             }
-        }
-        let folder = Arc::new(Folder { path: path.to_vec(), entries });
+        };
+        self.files_seen.fetch_add(folder.entries.len(), Relaxed);
         Ok(lock(&self.folders).entry(path.to_vec()).or_insert(folder).clone())
+    }
+
+    pub fn files_seen(&self) -> usize {
+        self.files_seen.load(Relaxed)
     }
 
     /// Lists the folder that holds `path`, and gives the name to look for in it.
@@ -166,7 +137,7 @@ impl Disk {
         let location = self.locate(&folder.path_of(entry));
         let hash = match entry.kind {
             Kind::Link => link_text(&location).map(|text| sha256(&text)),
-            _ => hash_file(&location),
+            _ => hash_file(&location, entry.stamp.size),
         };
         if let Ok(hash) = hash
             && entry.hash.set(hash).is_ok()
@@ -222,11 +193,16 @@ impl Drop for Disk {
         if self.cache_file.is_some() {
             self.save();
         }
+        if self.files_seen() > FILES_WORTH_THREADS {
+            // Freeing a large tree takes milliseconds, which nobody needs to wait for.
+            let folders = (std::mem::take(&mut *lock(&self.folders)), std::mem::take(&mut self.earlier));
+            rayon::spawn(move || drop(folders));
+        }
     }
 }
 
 /// Whether a listing of one of the folder's ancestors shows that it no longer exists.
-fn is_gone(listed: &BTreeMap<Vec<u8>, Arc<Folder>>, mut folder: &[u8]) -> bool {
+fn is_gone(listed: &Folders, mut folder: &[u8]) -> bool {
     while let Some(path) = folder.strip_suffix(b"/") {
         let (parent, name) = split_name(path);
         if let Some(parent) = listed.get(parent) {
@@ -241,39 +217,6 @@ pub(super) fn split_name(path: &[u8]) -> (&[u8], &[u8]) {
     path.split_at(path.rfind_byte(b'/').map_or(0, |slash| slash + 1))
 }
 
-fn read_entries(location: &Path) -> io::Result<Vec<Entry>> {
-    let found = fs::read_dir(location)?.collect::<io::Result<Vec<_>>>()?;
-    let describe = |found: &DirEntry| match describe(found) {
-        Err(error) if is_out_of_reach(&error) => None,
-        other => other.transpose(),
-    };
-    if found.len() > FILES_WORTH_THREADS {
-        found.par_iter().filter_map(describe).collect()
-    } else {
-        found.iter().filter_map(describe).collect()
-    }
-}
-
-/// Sockets, pipes and devices have no content, and are left out.
-fn describe(found: &DirEntry) -> io::Result<Option<Entry>> {
-    let (kind, stamp) = match found.file_type()? {
-        kind if kind.is_dir() => (Kind::Folder, Stamp::default()),
-        kind if kind.is_file() => (Kind::File, Stamp::of(&found.metadata()?)),
-        kind if kind.is_symlink() => (Kind::Link, Stamp::of(&found.metadata()?)),
-        _ => return Ok(None),
-    };
-    Ok(Some(Entry { name: portable_name(found.file_name()), kind, stamp, hash: OnceLock::new() }))
-}
-
-/// macOS may hand out accents as separate characters, where git stores them composed.
-fn portable_name(name: OsString) -> Vec<u8> {
-    if cfg!(target_os = "macos") {
-        gix::utils::str::precompose_os_string(name.into()).into_owned().into_encoded_bytes()
-    } else {
-        name.into_encoded_bytes()
-    }
-}
-
 pub(super) fn path_bytes(path: &Path) -> Vec<u8> {
     let bytes = path.as_os_str().as_encoded_bytes();
     if cfg!(windows) { bytes.replace(b"\\", b"/") } else { bytes.to_vec() }
@@ -283,16 +226,21 @@ fn link_text(location: &Path) -> io::Result<Vec<u8>> {
     fs::read_link(location).map(|target| path_bytes(&target))
 }
 
-pub(super) fn hash_file(location: &Path) -> io::Result<Hash> {
+/// Knowing the `size` spares a small file a large buffer and a second read.
+pub(super) fn hash_file(location: &Path, size: u64) -> io::Result<Hash> {
     let mut file = File::open(location)?;
     let mut hasher = Sha256::new();
-    let mut buffer = [0; 32 * 1024];
+    let mut buffer = vec![0; size.clamp(1023, 64 * 1024) as usize + 1];
+    let mut total = 0;
     loop {
-        match file.read(&mut buffer) {
-            Ok(0) => return Ok(hasher.finalize().into()),
-            Ok(length) => hasher.update(&buffer[..length]),
-            Err(error) if error.kind() == ErrorKind::Interrupted => {}
-            Err(error) => return Err(error),
+        let length = match file.read(&mut buffer) {
+            Err(error) if error.kind() == ErrorKind::Interrupted => continue,
+            other => other?,
+        };
+        hasher.update(&buffer[..length]);
+        total += length as u64;
+        if length == 0 || (length < buffer.len() && total == size) {
+            return Ok(hasher.finalize().into());
         }
     }
 }
@@ -303,15 +251,4 @@ pub(super) fn or_stamp(hash: io::Result<Hash>, stamp: Stamp, location: &Path) ->
         Err(error) if is_out_of_reach(&error) => Ok(sha256(&stamp.to_bytes())),
         other => other.map_err(TreeError::reading(location)),
     }
-}
-
-fn is_out_of_reach(error: &io::Error) -> bool {
-    const LOCKED_ON_WINDOWS: [Option<i32>; 2] = [Some(32), Some(33)];
-    matches!(
-        error.kind(),
-        ErrorKind::NotFound
-            | ErrorKind::PermissionDenied
-            | ErrorKind::NotADirectory
-            | ErrorKind::IsADirectory
-    ) || (cfg!(windows) && LOCKED_ON_WINDOWS.contains(&error.raw_os_error()))
 }

@@ -7,12 +7,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
-use super::disk::{Disk, Entry, Folder, Kind, hash_file, or_stamp, path_bytes, split_name};
+use super::disk::{Disk, hash_file, or_stamp, path_bytes, split_name};
 use super::error::{Result, TreeError};
+use super::folder::{Entry, Folder, Kind};
 use super::manifest::{Changes, Chunk, LINK, Manifest, REGULAR};
 use super::pattern::{self, Dialect, Position, Route};
 use super::stamp::Stamp;
-use super::{Hash, Tree, lock, scan, sha256, text, write_atomically};
+use super::{Hash, Tree, lock, once, scan, sha256, text, write_atomically};
 
 /// Links between folders can multiply the paths to a file without end.
 const MAX_FOLDER_LINKS: usize = 20_000;
@@ -72,7 +73,8 @@ impl Inputs {
 #[derive(Debug)]
 pub(super) struct Matches {
     manifest: Manifest,
-    hash: String,
+    /// The hash of the chunks' hashes, which threads compute and gates share.
+    hash: Hash,
     unmatched: Vec<String>,
 }
 
@@ -120,7 +122,7 @@ impl Fingerprint {
 
     fn to_bytes(&self) -> Vec<u8> {
         let chunks = self.matches.manifest.chunks.iter().chain(&self.named.chunks);
-        chunks.map(Chunk::bytes).collect::<Vec<_>>().concat()
+        chunks.map(|chunk| chunk.bytes()).collect::<Vec<_>>().concat()
     }
 
     fn changes_since(&self, before: &Self) -> Changes {
@@ -145,8 +147,8 @@ impl Tree {
                 chunk.push(b"", &name, REGULAR | stamp.permissions, &hash, stamp.write_mark());
             }
         }
-        let named = Manifest { chunks: vec![chunk] };
-        let hash = hex::encode(sha256(&[matches.hash.as_bytes(), &named.to_bytes()].concat()));
+        let named = Manifest { chunks: vec![chunk.into()] };
+        let hash = hex::encode(sha256(&[&matches.hash[..], &named.to_bytes()].concat()));
         Ok(Fingerprint { matches, named: Arc::new(named), hash })
     }
 
@@ -205,7 +207,8 @@ impl Tree {
         let unmatched =
             unmatched.filter(|(at, _)| !walk.has_matched[*at].load(Relaxed) && !exclusions.contains(at));
         let unmatched = unmatched.map(|(_, pattern)| pattern.clone()).collect();
-        let matches = Arc::new(Matches { hash: manifest.hash(), manifest, unmatched });
+        let hashes: Vec<_> = manifest.chunks.iter().map(|chunk| *chunk.hash()).collect();
+        let matches = Arc::new(Matches { hash: sha256(hashes.as_flattened()), manifest, unmatched });
         lock(&self.matched).push((selection.clone(), matches.clone()));
         Ok(matches)
     }
@@ -220,7 +223,7 @@ struct Walk<'a> {
 
 impl Walk<'_> {
     /// `links` are the real folders behind the links that led here.
-    fn folder(&self, path: &[u8], positions: &[Position], links: &[PathBuf]) -> Result<Vec<Chunk>> {
+    fn folder(&self, path: &[u8], positions: &[Position], links: &[PathBuf]) -> Result<Vec<Arc<Chunk>>> {
         let folder = self.disk.list(path)?;
         let (mut files, mut subfolders) = (Vec::with_capacity(folder.entries.len()), Vec::new());
         let skipped = self.skipped.iter().map(|skipped| split_name(skipped));
@@ -244,14 +247,26 @@ impl Walk<'_> {
             subfolders.push(([path, &entry.name, b"/"].concat(), inner, links));
         }
 
-        self.disk.prepare(&folder, &files)?;
-        let mut chunk = Chunk::for_files(path, files.len());
-        for file in files {
-            self.record(&mut chunk, &folder, file)?;
-        }
+        let chunk = (!files.is_empty()).then(|| self.chunk(&folder, &files)).transpose()?;
         let inner =
             self.disk.map(&subfolders, |(path, positions, links)| self.folder(path, positions, links))?;
-        Ok(std::iter::once(chunk).chain(inner.into_iter().flatten()).collect())
+        Ok(chunk.into_iter().chain(inner.into_iter().flatten()).collect())
+    }
+
+    fn chunk(&self, folder: &Folder, files: &[&Entry]) -> Result<Arc<Chunk>> {
+        let build = || {
+            self.disk.prepare(folder, files)?;
+            let mut chunk = Chunk::for_files(&folder.path, files.len());
+            for file in files {
+                self.record(&mut chunk, folder, file)?;
+            }
+            chunk.hash();
+            Ok(Arc::new(chunk))
+        };
+        // What lies behind a link can change while its folder stays the same.
+        let is_all = files.iter().all(|file| file.kind == Kind::File)
+            && files.len() == folder.entries.iter().filter(|entry| entry.kind != Kind::Folder).count();
+        if is_all { once(&folder.all_inputs, build).cloned() } else { build() }
     }
 
     fn selects(&self, positions: &[Position], name: &[u8]) -> bool {
@@ -308,7 +323,7 @@ fn resolve_file(disk: &Disk, location: &Path) -> Result<Option<(Stamp, Hash)>> {
     let Some(metadata) = fs::metadata(location).ok().filter(fs::Metadata::is_file) else { return Ok(None) };
     let stamp = Stamp::of(&metadata);
     if stamp.size <= SMALL_FILE {
-        return Ok(Some((stamp, or_stamp(hash_file(location), stamp, location)?)));
+        return Ok(Some((stamp, or_stamp(hash_file(location, stamp.size), stamp, location)?)));
     }
     if let (Ok(real), Ok(root)) = (fs::canonicalize(location), fs::canonicalize(disk.root()))
         && let Ok(inside) = real.strip_prefix(root).map(path_bytes)

@@ -3,12 +3,13 @@
 
 use std::collections::HashMap;
 use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
 
 use gix::bstr::ByteSlice;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use super::{Hash, text};
+use super::{Hash, sha256, text};
 
 pub(super) const REGULAR: u16 = 0o100_000;
 pub(super) const FILE: u16 = REGULAR | 0o644;
@@ -23,17 +24,28 @@ pub(super) struct Record<'a> {
 }
 
 /// Records of one folder, so that threads can fill their own and nothing is copied to join them.
-#[derive(Debug, Default, PartialEq, Eq)]
+#[derive(Debug, Default)]
 pub(super) struct Chunk {
     bytes: Vec<u8>,
     write_marks: Vec<u64>,
+    hash: OnceLock<Hash>,
 }
+
+impl PartialEq for Chunk {
+    fn eq(&self, other: &Self) -> bool {
+        self.bytes == other.bytes && self.write_marks == other.write_marks
+    }
+}
+
+// This lets an `Arc` see that it is compared with itself.
+impl Eq for Chunk {}
 
 impl Chunk {
     pub fn for_files(folder: &[u8], count: usize) -> Self {
         Self {
             bytes: Vec::with_capacity(count * (folder.len() + 52)),
             write_marks: Vec::with_capacity(count),
+            hash: OnceLock::new(),
         }
     }
 
@@ -44,6 +56,10 @@ impl Chunk {
         self.bytes.extend_from_slice(&mode.to_be_bytes());
         self.bytes.extend_from_slice(hash);
         self.write_marks.push(write_mark);
+    }
+
+    pub fn hash(&self) -> &Hash {
+        self.hash.get_or_init(|| sha256(&self.bytes))
     }
 
     pub fn bytes(&self) -> &[u8] {
@@ -64,16 +80,16 @@ impl Chunk {
 
 #[derive(Debug, Default, PartialEq, Eq)]
 pub(super) struct Manifest {
-    pub chunks: Vec<Chunk>,
+    pub chunks: Vec<Arc<Chunk>>,
 }
 
 impl Manifest {
     pub fn from_bytes(bytes: Vec<u8>) -> Self {
-        Self { chunks: vec![Chunk { bytes, write_marks: Vec::new() }] }
+        Self { chunks: vec![Chunk { bytes, ..Chunk::default() }.into()] }
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
-        self.chunks.iter().map(Chunk::bytes).collect::<Vec<_>>().concat()
+        self.chunks.iter().map(|chunk| chunk.bytes()).collect::<Vec<_>>().concat()
     }
 
     pub fn hash(&self) -> String {
@@ -83,7 +99,7 @@ impl Manifest {
     }
 
     pub fn records(&self) -> impl Iterator<Item = Record<'_>> {
-        self.chunks.iter().flat_map(Chunk::records)
+        self.chunks.iter().flat_map(|chunk| chunk.records())
     }
 
     pub fn paths(&self) -> Vec<PathBuf> {

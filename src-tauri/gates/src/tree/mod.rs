@@ -5,6 +5,7 @@ mod cache;
 mod diff;
 mod disk;
 mod error;
+mod folder;
 mod git;
 mod inputs;
 mod manifest;
@@ -19,6 +20,7 @@ mod tests;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::time::Duration;
 
 use gix::bstr::ByteSlice;
 use sha2::{Digest, Sha256};
@@ -89,6 +91,11 @@ impl Tree {
         let tree = self.reopen();
         let changes = tree.scanned()?.manifest.changes_since(before);
         Ok((tree, changes))
+    }
+
+    /// Roughly how long it takes to look again at all that this tree has seen.
+    pub fn reopen_cost(&self) -> Duration {
+        Duration::from_micros(self.disk.files_seen() as u64)
     }
 
     pub fn root(&self) -> &Path {

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use gix::bstr::ByteSlice;
 
-use super::disk::{Entry, Folder, Kind};
 use super::error::Result;
+use super::folder::{Entry, Folder, Kind};
 use super::git::Repo;
 use super::manifest::{Chunk, EXECUTABLE, FILE, LINK, Manifest};
 use super::scope::Scope;
@@ -62,7 +62,7 @@ pub(super) fn walk(tree: &Tree, path: &[u8], scope: Scope) -> Result<Scan> {
         };
         chunk.push(path, &file.name, mode(&scope, &folder, file)?, &hash, file.stamp.write_mark());
     }
-    scan.manifest.chunks.push(chunk);
+    scan.manifest.chunks.push(chunk.into());
 
     for inner in tree.disk.map(&subfolders, |(path, scope)| walk(tree, path, scope.clone()))? {
         scan.manifest.chunks.extend(inner.manifest.chunks);

@@ -7,8 +7,9 @@ use gix::bstr::ByteSlice;
 use gix::glob::pattern::Case;
 use gix::glob::{Pattern, wildmatch};
 
-use super::disk::{Disk, Folder, Kind};
+use super::disk::Disk;
 use super::error::Result;
+use super::folder::{Folder, Kind};
 use super::git::{GitEnv, Repo};
 
 /// Left behind by running tests or opening a folder. They count only when git tracks them.

@@ -20,13 +20,25 @@ impl Stamp {
     #[cfg(unix)]
     pub fn of(metadata: &Metadata) -> Self {
         use std::os::unix::fs::MetadataExt;
-        let nanos = |seconds: i64, rest| seconds.wrapping_mul(SECOND).wrapping_add(rest);
+
         Self {
             size: metadata.len(),
             modified: nanos(metadata.mtime(), metadata.mtime_nsec()),
             changed: nanos(metadata.ctime(), metadata.ctime_nsec()),
             inode: metadata.ino(),
             permissions: (metadata.mode() & 0o7777) as u16,
+        }
+    }
+
+    #[cfg(unix)]
+    #[allow(clippy::unnecessary_cast, reason = "the fields' types differ between systems")]
+    pub fn of_stat(stat: &rustix::fs::Stat) -> Self {
+        Self {
+            size: stat.st_size as u64,
+            modified: nanos(stat.st_mtime as i64, stat.st_mtime_nsec as i64),
+            changed: nanos(stat.st_ctime as i64, stat.st_ctime_nsec as i64),
+            inode: stat.st_ino as u64,
+            permissions: (stat.st_mode & 0o7777) as u16,
         }
     }
 
@@ -63,6 +75,10 @@ impl Stamp {
     pub fn write_mark(&self) -> u64 {
         (self.changed as u64) ^ (self.modified as u64).rotate_left(32) ^ self.inode.rotate_left(16)
     }
+}
+
+pub(super) fn nanos(seconds: i64, fraction: i64) -> i64 {
+    seconds.wrapping_mul(SECOND).wrapping_add(fraction)
 }
 
 pub(super) fn nanos_since_epoch(time: SystemTime) -> i64 {

@@ -11,10 +11,10 @@ use gix::index::entry::{Flags, Stage, stat::Time};
 
 use super::objects::{SUBMODULE, read_blob};
 use super::{Blob, Committed, Repo};
-use crate::tree::disk::Kind;
 use crate::tree::error::{Result, TreeError};
+use crate::tree::folder::Kind;
 use crate::tree::manifest::{Changes, LINK, Record};
-use crate::tree::stamp::{SECOND, Stamp, nanos_since_epoch};
+use crate::tree::stamp::{self, Stamp, nanos_since_epoch};
 use crate::tree::{Tree, text};
 
 /// A larger file that git's index does not vouch for is taken to differ, unread.
@@ -150,7 +150,7 @@ fn committable(repo: &Repo) -> Result<impl Iterator<Item = (Vec<u8>, &index::Ent
 
 /// Whether git saw the file with this stamp, and long enough before it wrote the index to be sure of it.
 fn vouches_for(entry: &index::Entry, stamp: Stamp, indexed_at: i64) -> bool {
-    let nanos = |time: Time| i64::from(time.secs) * SECOND + i64::from(time.nsecs);
+    let nanos = |time: Time| stamp::nanos(time.secs.into(), time.nsecs.into());
     let is_same_inode = nanos(entry.stat.ctime) == stamp.changed && entry.stat.ino == stamp.inode as u32;
     entry.stat.size == stamp.size as u32
         && nanos(entry.stat.mtime) == stamp.modified

@@ -19,15 +19,18 @@ impl Project {
         names(self.fingerprint(&inputs(patterns, dialect)).paths())
     }
 
-    /// Each step must lead to a fingerprint not seen before, with the cache warm.
+    /// Each step must lead to a fingerprint not seen before, with the cache warm and on a reopened tree.
     fn assert_each_moves(&self, inputs: &Inputs, steps: &[&dyn Fn()]) {
         self.settle();
-        let mut seen = vec![self.fingerprint(inputs).hash().to_owned()];
+        let mut tree = Tree::open(&self.root, &self.options());
+        let mut seen = vec![tree.fingerprint(inputs).unwrap().hash().to_owned()];
         assert_eq!(self.fingerprint(inputs).hash(), seen[0]);
         for (number, step) in steps.iter().enumerate() {
             step();
             self.settle();
             let hash = self.fingerprint(inputs).hash().to_owned();
+            tree = tree.reopen();
+            assert_eq!(tree.fingerprint(inputs).unwrap().hash(), hash, "a second look missed step {number}");
             assert!(!seen.contains(&hash), "step {number} went unnoticed");
             seen.push(hash);
         }
