@@ -179,14 +179,13 @@ impl<'a> Project<'a> {
     }
 
     fn uses_pytest(&self, tests: &[&str]) -> bool {
-        // unittest passes over plain test functions without a word.
+        // unittest passes over plain test functions and classes without a word.
+        let is_plain = |line: &str| {
+            line.starts_with("def test_") && !line.starts_with("def test_suite(")
+                || line.starts_with("class Test") && !line.contains('(')
+        };
         let needs_it = |file: &&str| {
-            let source = self.folder.read(file);
-            source.contains("import pytest")
-                || source.lines().any(|line| line.starts_with("def test_")) && !source.contains("unittest")
-                || source.contains("\nclass Test")
-                    && !source.contains("TestCase")
-                    && !source.contains("unittest")
+            self.folder.read(file).lines().any(|line| line.starts_with("import pytest") || is_plain(line))
         };
         self.mentions("pytest")
             || self.folder.has_any(&["pytest.ini", "pytest.toml", "conftest.py", "tests/conftest.py"])

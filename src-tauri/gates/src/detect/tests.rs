@@ -156,7 +156,7 @@ fn unittest_starts_where_it_will_find_the_tests() {
 
 #[test]
 fn plain_test_functions_call_for_pytest() {
-    let test = ("tests/test_cart.py", "def test_sums(): pass\n");
+    let test = ("tests/test_cart.py", "from unittest import mock\ndef test_sums(): pass\n");
     assert_eq!(listed(&[test]), ["test: python -m pytest"]);
     assert_eq!(listed(&[test, ("src/cart/__init__.py", "")]), ["test: python -m pytest -o pythonpath=src"]);
 }

@@ -152,14 +152,16 @@ pub fn node_totals<'a>(run: &Run, prefix: &str, passed: impl Iterator<Item = &'a
         let (label, count) = line.strip_prefix(prefix)?.split_once(' ')?;
         TestCounts::labelled(count.parse().ok()?, label)
     }))?;
-    // Node reports a file in which the filter matched nothing as one test that passed.
-    if run.has_flag(&NODE_FILTERS) {
-        let is_file = |name: &&str| {
-            [".js", ".mjs", ".cjs", ".ts", ".mts", ".cts"].iter().any(|end| name.ends_with(end))
-        };
-        let files = u32::try_from(passed.filter(is_file).count()).unwrap_or(u32::MAX);
-        totals.ran = totals.ran.saturating_sub(files).max(totals.failed);
-    }
+    // Node reports a file that ran no test as one test that passed. That is fair only for plain assertions.
+    let ran_nothing = |file: &str| {
+        let source = std::fs::read_to_string(run.folder.path.join(file));
+        run.has_flag(&NODE_FILTERS)
+            || source.is_ok_and(|source| source.contains("node:test") || source.trim().is_empty())
+    };
+    let is_file =
+        |name: &str| [".js", ".mjs", ".cjs", ".ts", ".mts", ".cts"].iter().any(|end| name.ends_with(end));
+    let empty_files = passed.filter(|name| is_file(name) && ran_nothing(name)).count();
+    totals.ran = totals.ran.saturating_sub(empty_files.try_into().unwrap_or(u32::MAX)).max(totals.failed);
     Some(totals)
 }
 

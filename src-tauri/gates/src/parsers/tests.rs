@@ -243,6 +243,16 @@ fn the_command_settles_what_the_output_cannot() {
 }
 
 #[test]
+fn a_node_file_that_registers_no_test_is_not_a_test() {
+    let root = tempfile::tempdir().unwrap();
+    for (source, ran) in [("\n", 0), ("import test from 'node:test';", 0), ("require('assert')(true);", 1)] {
+        fs::write(root.path().join("cart.test.js"), source).unwrap();
+        let report = read(None, &Command::argv(["npm", "test"]), &fixture("node-spec-nomatch"), root.path());
+        assert_eq!(counts(&report), Some((ran, 0, 0)), "{source}");
+    }
+}
+
+#[test]
 fn skipped_unittest_classes_do_not_cancel_tests_that_passed() {
     let ending = format!("{}\nRan 1 test in 0.000s\n\nOK (skipped=1)\n", "-".repeat(70));
     assert_eq!(counts(&opaque(&format!("s.\n{ending}"))), Some((1, 0, 1)));
