@@ -48,7 +48,7 @@ impl Checker {
             return self.check(cancel, progress);
         }
 
-        let real = |path: &Path| path.canonicalize().map_err(Error::io(path.to_owned()));
+        let real = |path: &Path| path.canonicalize().map_err(Error::io(path));
         let (top, root) = (real(&dirs.work_tree)?, real(&self.root)?);
         let prefix = root.strip_prefix(&top).unwrap_or(Path::new(""));
         if root != top {

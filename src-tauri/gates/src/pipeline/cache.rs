@@ -36,6 +36,8 @@ pub struct Habits {
     pub written: Vec<String>,
     /// Other files that it writes back unchanged, as some formatters do.
     pub rewritten: Vec<String>,
+    /// Files that its command names in order to write them.
+    pub outputs: Vec<String>,
 }
 
 /// Values may be secrets, so only their hashes are stored.

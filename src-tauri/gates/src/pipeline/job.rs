@@ -1,7 +1,7 @@
 //! One gate's way through a run: is its kept pass still good, and does a new result stand?
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::cache::{self, Cache, Habits, Pass, Variables};
 use super::changed::Expansion;
@@ -153,12 +153,11 @@ impl<'a> Job<'a> {
         let (mut named, written_too) = self.attribute(tree, &before.named, &after.named, &known.written)?;
         written.extend(written_too);
 
-        // A named file that moves is an output, as in `> report.txt`, unless it is code that was there before.
         let moved = tree.review(&before.named, &after.named, &[])?;
         let writes: Vec<String> = everything(&moved.disturbed).chain(moved.written).collect();
         named.added.clear();
         for paths in [&mut named.modified, &mut named.removed, &mut named.touched] {
-            paths.retain(|path| named::is_code(&context.root.join(path), context.environment));
+            paths.retain(|path| !self.is_output(context, path, &known));
         }
         if !writes.is_empty() {
             after.named = self.look(context, tree, &writes)?.map_or(after.named, |seen| seen.named);
@@ -173,8 +172,9 @@ impl<'a> Job<'a> {
         let moved: Vec<String> = moved.into_iter().collect();
         self.written = written.into_iter().collect();
         let rewritten = if only_rewrote { moved.clone() } else { Vec::new() };
-        let habits = Habits { written: self.written.clone(), rewritten };
-        if context.options.use_cache && habits != known {
+        let outputs = writes.into_iter().filter(|path| moved.binary_search(path).is_err()).collect();
+        let habits = Habits { written: self.written.clone(), rewritten, outputs };
+        if habits != known {
             habits.save(state, name);
         }
 
@@ -191,6 +191,15 @@ impl<'a> Job<'a> {
         self.suspects.clear();
         self.seen = Some(after);
         Ok(())
+    }
+
+    /// Whether the gate itself is taken to have changed a file that its command names.
+    fn is_output(&self, context: &Context<'_>, path: &String, known: &Habits) -> bool {
+        let (file, folder) = (context.root.join(path), self.gate.folder(context.root));
+        let is_outside = Path::new(path).is_absolute() || path.starts_with("..");
+        let seen_before = known.outputs.contains(path) || self.suspects.contains(path);
+        self.gate.command.as_ref().is_some_and(|command| named::redirects_to(command, &folder, &file))
+            || (is_outside || seen_before) && !named::is_code(&file, context.environment)
     }
 
     /// Splits changes into disturbances and the gate's own output, which includes any ignored file

@@ -96,6 +96,15 @@ fn rust_toolchains(environment: &Environment) -> Vec<PathBuf> {
     updates.map(|entry| entry.path()).chain([home.join("settings.toml")]).collect()
 }
 
+/// Whether the command holds `> file`.
+pub fn redirects_to(command: &Command, folder: &Path, file: &Path) -> bool {
+    command
+        .to_string()
+        .split('>')
+        .skip(1)
+        .any(|rest| Command::Shell(rest.into()).words().first().is_some_and(|word| folder.join(word) == file))
+}
+
 /// Whether the file is code to run, rather than something that a run might write.
 pub fn is_code(file: &Path, environment: &Environment) -> bool {
     let by_name = file.extension().is_some_and(|found| SCRIPT_EXTENSIONS.iter().any(|known| found == *known));

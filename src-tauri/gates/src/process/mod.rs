@@ -26,6 +26,8 @@ pub const DEFAULT_TIMEOUT: Duration = Duration::from_secs(600);
 /// How long output may still arrive after the command has exited, as it does through `tee`.
 const LINGER: Duration = Duration::from_millis(300);
 
+const ENOEXEC: i32 = 8;
+
 /// Gets output as it arrives, in pieces that may end inside a character.
 pub type OnOutput<'a> = &'a mut dyn FnMut(Stream, &[u8]);
 
@@ -168,8 +170,16 @@ fn spawn(launch: &Launch<'_>) -> Result<(Child, Family), String> {
         _ if command.is_empty() => return Err("the command is empty".into()),
         Command::Shell(line) => platform::shell(line, cwd, environment).and_then(start),
         Command::Argv(words) => prepare(&words[0], cwd, environment).and_then(|mut process| {
-            process.args(&words[1..]);
-            start(process)
+            let file = process.args(&words[1..]).get_program().to_owned();
+            match start(process) {
+                // Shells and Node run a script that has no `#!` line, so projects rely on it.
+                Err(error) if cfg!(unix) && error.raw_os_error() == Some(ENOEXEC) => {
+                    let mut shell = prepare("/bin/sh", cwd, environment)?;
+                    shell.arg(file).args(&words[1..]);
+                    start(shell)
+                }
+                spawned => spawned,
+            }
         }),
     };
     spawned.map_err(|error| {

@@ -39,6 +39,21 @@ fn a_script_edited_during_the_run_runs_again() {
 }
 
 #[test]
+fn a_named_file_is_an_output_only_if_it_moves_in_both_tries() {
+    let reader = Project::new([gate("a", 1.0, "grep -q good data.txt && sh edit.sh", &["src/**"])]);
+    reader.write("data.txt", "good");
+    reader.write("edit.sh", &once("echo bad > data.txt"));
+    assert_eq!(reader.statuses(), [Fail]);
+
+    let writer = Project::new([gate("a", 1.0, "echo $$ | tee report.txt", &["src/**"])]);
+    writer.write("report.txt", "old");
+    assert_eq!((writer.first().writes, writer.runs()), (vec!["report.txt".to_owned()], 2));
+    writer.write("src/a.txt", "better");
+    assert_eq!((writer.first().status, writer.runs()), (Pass, 3));
+    assert!(writer.first().cached);
+}
+
+#[test]
 fn inputs_that_never_rest_are_named() {
     let result = Project::new([gate("a", 1.0, "echo more >> src/a.txt", &["src/**"])]).first();
     assert_eq!(
