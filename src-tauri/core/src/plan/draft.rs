@@ -126,9 +126,15 @@ impl Readme {
         product.filter(|text| is_plain(text))
     }
 
-    /// The list, or else the paragraph, under the first heading that holds one of `names`.
+    /// The list, or else the paragraph, under the first heading that is one of `names`.
     fn under(&self, names: &[&str]) -> Option<String> {
-        let is_named = |text: &str| names.iter().any(|name| text.to_lowercase().contains(name));
+        let is_named = |text: &str| {
+            let text = text.to_lowercase();
+            let text = text.trim_matches(|c: char| !c.is_alphanumeric());
+            // Not "Crate features" or "Planned features".
+            let core = ["key ", "main ", "core ", "target "].iter().find_map(|lead| text.strip_prefix(lead));
+            names.contains(&core.unwrap_or(text))
+        };
         let heading = self.0.iter().position(|(role, text)| *role == Role::Heading && is_named(text))?;
         let section = || self.0[heading + 1..].iter().take_while(|(role, _)| *role != Role::Heading);
         let items: Vec<String> = section()
