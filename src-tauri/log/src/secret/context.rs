@@ -18,6 +18,7 @@ pub(super) fn secret_after(line: &[u8], at: usize, starts_word: bool) -> Option<
         [0xef, 0xbc, 0x9a, ..] => assignment(line, at, at + 3),
         [b'>', ..] if line[..at].ends_with(name_before(line, at)) => element(line, at),
         [b'-', ..] if at == 0 || line[at - 1] == b' ' => flag(line, at),
+        [b' ', ..] => phrase(line, at),
         [b'i', b's', b' ', ..] if starts_word => sentence(line, at),
         [b'B' | b'b' | b'T' | b't', ..] if starts_word => header(line, at),
         _ => None,
@@ -141,7 +142,10 @@ fn rule(kind: Kind) -> &'static str {
 }
 
 fn assignment(line: &[u8], at: usize, value_from: usize) -> Option<Hit> {
-    let name = name_before(line, at);
+    // In `token: &str = "X"` the name stands before the type.
+    let types = [": &str ", ": &'static str ", ": str ", ": string ", ": String "];
+    let annotation = types.iter().find(|annotation| line[..at].ends_with(annotation.as_bytes()));
+    let name = name_before(line, at - annotation.map_or(0, |annotation| annotation.len()));
     let value = Some(name).filter(|name| name.len() >= 3).map(|_| Value::at(line, value_from))?;
     if value.text.len() < MIN_VALUE {
         return None;
@@ -159,7 +163,15 @@ fn assignment(line: &[u8], at: usize, value_from: usize) -> Option<Hit> {
         && name.iter().all(u8::is_ascii_alphabetic);
     let in_resource_name =
         line[at] == b':' && matches!(lead, [.., b'0'..=b'9', b':']) && line[at + 1] != b' ';
-    if in_resource_name || in_sentence && value::is_hash(value.text) && !name.eq_ignore_ascii_case(b"key") {
+    // Deployment files name a stored secret as `secret: tls-cert-2`.
+    let is_slug = value.text.iter().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-' | b'/'));
+    let has_words = value.text.iter().any(|byte| b"-/".contains(byte)) && !value::is_random(value.text);
+    let names_stored_secret =
+        is_slug && has_words && !is_tight && (name == b"secret" || name == b"existingSecret");
+    if names_stored_secret
+        || in_resource_name
+        || in_sentence && value::is_hash(value.text) && !name.eq_ignore_ascii_case(b"key")
+    {
         return None;
     }
     let is_variable = !name.iter().any(u8::is_ascii_lowercase) && name.is_ascii();
@@ -219,6 +231,28 @@ fn flag(line: &[u8], at: usize) -> Option<Hit> {
         _ => false,
     };
     is_secret.then(|| value.hit(line, rule(Kind::Password)))
+}
+
+/// A name, a space and a value, as in SQL, `.netrc` and `<add key="name" value="X">`.
+fn phrase(line: &[u8], at: usize) -> Option<Hit> {
+    let ends_in = |word: &str| line[at.saturating_sub(word.len())..at].eq_ignore_ascii_case(word.as_bytes());
+    let is_attribute = line[at..].starts_with(b" value=\"");
+    let kind = if ends_in("identified by") {
+        Kind::Password
+    } else if is_attribute || ["password", "token", "key", "secret"].into_iter().any(ends_in) {
+        name::kind(name_before(line, at))?
+    } else {
+        return None;
+    };
+    let value = Value::at(line, if is_attribute { at + " value=".len() } else { at });
+    // This is also how a sentence looks, so the value must be unmistakable.
+    let has = |is: fn(&u8) -> bool| value.text.iter().any(is);
+    let is_strong =
+        has(u8::is_ascii_uppercase) && has(u8::is_ascii_digit) && has(|byte| b"!@#$%&*".contains(byte));
+    let is_generated =
+        value::longest_word(value.text) >= 12 && value::is_random(value.text) && has(u8::is_ascii_uppercase);
+    let is_unmistakable = is_attribute || ((is_strong || is_generated) && !value.text.contains(&b':'));
+    (is_unmistakable && value.is_secret(kind)).then(|| value.hit(line, rule(kind)))
 }
 
 /// "The password is X", where X is no word, number or hash.

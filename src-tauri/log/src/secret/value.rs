@@ -14,6 +14,7 @@ const STOCK_VALUES: &[&str] = &[
     "password", "passwd", "pass", "pwd", "pw", "secret", "token", "test", "testing", "admin", "root", "guest", "user",
     "postgres", "mysql", "redis", "default", "required", "optional", "undefined", "null", "none", "true", "false",
     "enabled", "disabled", "string", "hidden", "unknown", "development", "production", "x-oauth-basic",
+    "!vault", "!secret",
 ];
 #[rustfmt::skip]
 const TECHNICAL_PREFIXES: &[&str] = &[

@@ -21,3 +21,17 @@ fn harmless_text_passes() {
     assert!(HARMLESS.lines().count() >= 150);
     assert_eq!(misjudged(HARMLESS, false), [""; 0]);
 }
+
+/// Written after the rules were tuned on the first batch. What is still judged wrongly is listed, so that the
+/// limits in the manual stay true.
+#[test]
+fn the_second_batch_fails_only_at_the_known_limits() {
+    let missed = [
+        "password: ¦sunflowerfield",
+        "requests.get(url, auth=(\"ada\", \"¦Pyth0n!pw\"))",
+        "login with ada / ¦Summer2027!",
+    ];
+    assert_eq!(misjudged(include_str!("second-secret.txt"), true), missed);
+    let refused = ["const { password: hashed2, ...rest } = user;"];
+    assert_eq!(misjudged(include_str!("second-harmless.txt"), false), refused);
+}
