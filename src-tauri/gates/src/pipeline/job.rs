@@ -126,6 +126,37 @@ impl<'a> Job<'a> {
         self.result = Some(result);
     }
 
+    /// Whether the gate will run, as far as `tree` shows.
+    pub fn is_due(&mut self, context: &Context<'_>, tree: &Tree, cache: &Cache) -> bool {
+        let can_run = self.result.is_none() && self.gate.command.is_some() && self.batches.is_ok();
+        can_run && self.reuse(context, tree, cache.get(&self.gate.name)).is_err()
+    }
+
+    /// Whether the gate passed at its first try and shows no sign of writing what it reads or names.
+    pub fn can_wait_for_review(&self, context: &Context<'_>, tree: &Tree) -> bool {
+        self.status() == Some(GateStatus::Pass)
+            && self.runs.len() == 1
+            && Habits::load(&context.options.state, &self.gate.name) == Habits::default()
+            && self.moved(context, tree).is_ok_and(|moved| moved.is_some_and(|paths| paths.is_empty()))
+    }
+
+    /// Reviews a pass after other gates have run. Nothing can be put down to this one, so any write withdraws it.
+    pub fn review_late(&mut self, context: &Context<'_>, tree: &Tree, cache: &mut Cache) {
+        match self.moved(context, tree) {
+            Ok(Some(paths)) if !paths.is_empty() => self.disturb(paths),
+            _ => self.review(context, tree, cache),
+        }
+    }
+
+    /// Every file that was written since the gate started, sorted.
+    fn moved(&self, context: &Context<'_>, tree: &Tree) -> Result<Option<Vec<String>>, TreeError> {
+        let Some((before, now)) = self.seen.as_ref().zip(self.look(context, tree, &[])?) else {
+            return Ok(None);
+        };
+        let changes = [now.inputs.changes_since(&before.inputs), now.named.changes_since(&before.named)];
+        Ok(Some(changes.iter().flat_map(everything).collect::<BTreeSet<_>>().into_iter().collect()))
+    }
+
     /// Compares the files after the gate's run with those before it, and keeps an undisturbed pass.
     pub fn review(&mut self, context: &Context<'_>, tree: &Tree, cache: &mut Cache) {
         let Some(before) = self.seen.take() else { return };

@@ -166,11 +166,13 @@ impl Context<'_> {
     /// Goes once through the gates that have no result. Says whether any command ran.
     fn round(&self, jobs: &mut [Job<'_>], tree: &mut Tree, cache: &mut Cache) -> bool {
         let mut anything_ran = false;
-        for group in jobs.chunk_by_mut(|a, b| a.gate.cost == b.gate.cost) {
+        let mut unreviewed: Vec<&mut Job<'_>> = Vec::new();
+        let mut groups = jobs.chunk_by_mut(|a, b| a.gate.cost == b.gate.cost).peekable();
+        while let Some(group) = groups.next() {
             if self.cancel.is_cancelled() {
                 break;
             }
-            let mut due = Vec::new();
+            let (mut due, group_size) = (Vec::new(), group.len());
             for job in group.iter_mut().filter(|job| job.result.is_none()) {
                 match (job.try_without_running(self, tree, cache), &job.result) {
                     (Some(why), _) => due.push((job, why)),
@@ -180,6 +182,7 @@ impl Context<'_> {
                     (None, None) => {}
                 }
             }
+            let started = Instant::now();
             if let Some(((last, why), others)) = due.split_last_mut() {
                 std::thread::scope(|scope| {
                     for (job, why) in others {
@@ -188,7 +191,21 @@ impl Context<'_> {
                     last.run(self, why);
                 });
                 anything_ran = true;
+                // Gates that are quicker than a look at the files share the look after the next ones.
+                if started.elapsed() < tree.reopen_cost()
+                    && due.iter().all(|(job, _)| job.can_wait_for_review(self, tree))
+                    && groups
+                        .peek_mut()
+                        .is_some_and(|next| next.iter_mut().all(|job| job.is_due(self, tree, cache)))
+                    && due.len() == group_size
+                {
+                    unreviewed.extend(group);
+                    continue;
+                }
+            }
+            if !due.is_empty() || !unreviewed.is_empty() {
                 *tree = tree.reopen();
+                unreviewed.drain(..).for_each(|job| job.review_late(self, tree, cache));
                 due.into_iter().for_each(|(job, _)| job.review(self, tree, cache));
                 cache.save(&self.options.state);
             }

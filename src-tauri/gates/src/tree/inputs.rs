@@ -125,7 +125,7 @@ impl Fingerprint {
         chunks.map(|chunk| chunk.bytes()).collect::<Vec<_>>().concat()
     }
 
-    fn changes_since(&self, before: &Self) -> Changes {
+    pub fn changes_since(&self, before: &Self) -> Changes {
         let mut changes = self.matches.manifest.changes_since(&before.matches.manifest);
         let named = self.named.changes_since(&before.named);
         changes.added.extend(named.added);

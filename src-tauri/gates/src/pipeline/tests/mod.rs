@@ -2,6 +2,7 @@
 
 mod cache;
 mod files_that_move;
+mod large_project;
 mod order;
 
 use std::fs;
