@@ -24,20 +24,22 @@ const NOISE: [&str; 14] = [
 
 /// Lines of the form `file:line[:column]: message`, with warnings last and without notes.
 pub fn read(run: &Run) -> Report {
-    let mut report: Report = run.output.lines().filter_map(located).collect();
+    let mut report: Report = run.output.lines().filter_map(|line| located(run, line)).collect();
     report.findings.sort_by_key(|finding| finding.message.starts_with("warning"));
     report
 }
 
-fn located(line: &str) -> Option<Finding> {
-    let (place, rest) = Place::leading(line)?;
-    let message = rest.strip_prefix([':', ' '])?.trim();
+fn located(run: &Run, line: &str) -> Option<Finding> {
+    let (place, rest) = Place::leading(line.trim_start())?;
+    // Stack frames are indented too, but have no colon after the place.
+    let indented = line.starts_with([' ', '\t']);
+    let message = rest.strip_prefix(':').or(rest.strip_prefix(' ').filter(|_| !indented))?.trim();
     // Clock times, addresses and sentences also have numbers after colons.
     let (_, extension) = place.file.rsplit_once('.')?;
     let is_file = extension.starts_with(char::is_alphabetic)
         && extension.chars().all(char::is_alphanumeric)
-        && !place.file.contains([' ', '\t', '"', '[', '='])
-        && !place.file.contains("://");
+        && !place.file.contains("://")
+        && (!place.file.contains([' ', '\t', '"', '[', '=']) || run.folder.path.join(place.file).is_file());
     (is_file && !message.is_empty() && !message.starts_with("note:"))
         .then(|| Finding::new(summary([message.trim_start_matches("error: ")])).at(Some(place)))
 }
