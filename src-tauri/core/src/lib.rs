@@ -1,1 +1,4 @@
 //! Sprag's rules, behind one Project API.
+
+pub mod plan;
+pub mod when;
