@@ -1,0 +1,95 @@
+//! How a command ends: its exit code, and its failure to act.
+
+use std::process::ExitCode;
+
+use serde::Serialize;
+use sprag_gates::Conclusion;
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Where several apply, the greatest wins.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Exit {
+    Fine,
+    /// Only a person can move this on.
+    Waiting,
+    /// A tool could not run or timed out, so the code is not to blame.
+    Tool,
+    /// The work or the input was judged and refused.
+    Refused,
+    /// Usage or set-up.
+    Usage,
+}
+
+impl From<Exit> for ExitCode {
+    fn from(exit: Exit) -> Self {
+        Self::from(match exit {
+            Exit::Fine => 0,
+            Exit::Refused => 1,
+            Exit::Usage => 2,
+            Exit::Tool => 3,
+            Exit::Waiting => 4,
+        })
+    }
+}
+
+impl From<Conclusion> for Exit {
+    fn from(conclusion: Conclusion) -> Self {
+        match conclusion {
+            Conclusion::Passed => Self::Fine,
+            Conclusion::Failed => Self::Refused,
+            Conclusion::NothingRan => Self::Usage,
+            Conclusion::ToolBroke => Self::Tool,
+        }
+    }
+}
+
+#[derive(Debug, Serialize)]
+pub struct Error {
+    pub code: String,
+    pub message: String,
+    pub hint: String,
+    #[serde(skip)]
+    pub exit: Exit,
+}
+
+impl Error {
+    pub fn new(
+        exit: Exit,
+        code: impl Into<String>,
+        message: impl Into<String>,
+        hint: impl Into<String>,
+    ) -> Self {
+        Self { code: code.into(), message: message.into(), hint: hint.into(), exit }
+    }
+
+    pub fn usage(message: impl Into<String>, hint: impl Into<String>) -> Self {
+        Self::new(Exit::Usage, "usage", message, hint)
+    }
+}
+
+impl From<sprag_gates::Error> for Error {
+    fn from(cause: sprag_gates::Error) -> Self {
+        let exit = if matches!(cause, sprag_gates::Error::Cancelled) { Exit::Tool } else { Exit::Usage };
+        Self::new(exit, cause.code(), cause.to_string(), cause.hint())
+    }
+}
+
+impl From<&clap::Error> for Error {
+    /// Clap's first paragraph is the cause; its tips and the usage line are the way out.
+    fn from(problem: &clap::Error) -> Self {
+        let text = problem.to_string();
+        let mut paragraphs =
+            text.split("\n\n").map(|part| part.split_whitespace().collect::<Vec<_>>().join(" "));
+        match paragraphs.next().as_deref().and_then(|first| first.strip_prefix("error: ")) {
+            Some(message) => Self::usage(message, paragraphs.collect::<Vec<_>>().join("\n")),
+            None => Self::usage("a command or an argument is missing", "For more information, try '--help'."),
+        }
+    }
+}
+
+impl From<clap::Error> for Error {
+    fn from(problem: clap::Error) -> Self {
+        Self::from(&problem)
+    }
+}

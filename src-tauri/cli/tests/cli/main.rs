@@ -1,0 +1,18 @@
+//! Tests of the real `sprag` binary, a module per topic. They link as one program because linking is slow.
+
+mod frame;
+mod project;
+
+#[test]
+fn no_test_file_is_forgotten() {
+    let listed = include_str!("main.rs");
+    for entry in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cli")).unwrap() {
+        let path = entry.unwrap().path();
+        let name = path.file_stem().unwrap().to_str().unwrap();
+        let is_module = path.extension().is_some_and(|ending| ending == "rs") || path.join("mod.rs").exists();
+        assert!(
+            !is_module || name == "main" || listed.contains(&format!("mod {name};")),
+            "add `mod {name};`"
+        );
+    }
+}
