@@ -66,6 +66,14 @@ impl<'a> Flow<'a> {
         self.outcome(None) & ANY_FAILED != 0
     }
 
+    /// Whether a failure of this command alone can fail the script. `None` if it judges nothing itself.
+    pub fn decides(&self, index: usize) -> Option<bool> {
+        let program = &self.script.commands[index][0];
+        let is_function = self.script.functions.iter().any(|(name, _)| name == program);
+        (self.effects[index] == Effect::Depends && !is_function)
+            .then(|| self.outcome(Some(index)) & FAILED_AFTER_WATCHED != 0)
+    }
+
     fn outcome(&self, watched: Option<usize>) -> States {
         let mut run = Run {
             flow: self,

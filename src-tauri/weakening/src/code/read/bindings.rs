@@ -1,0 +1,143 @@
+//! What the variables of a test were given, so that an assertion can be read without their names.
+
+use std::collections::HashMap;
+
+use crate::tokens::{self, Kind, Token, Tokens};
+
+/// A longer value keeps its name, which bounds the growth of values built from each other.
+const MAX_INLINED: usize = 60;
+
+struct Binding<'a> {
+    written: &'a Tokens<'a>,
+    resolved: Option<Vec<Token<'a>>>,
+    /// How many statements with effects had run when it was made.
+    age: usize,
+}
+
+#[derive(Default)]
+pub(super) struct Bindings<'o, 'a> {
+    outer: Option<&'o Bindings<'o, 'a>>,
+    own: HashMap<&'a str, Binding<'a>>,
+    effects: usize,
+}
+
+pub(super) enum Table<'a> {
+    Rows(Vec<&'a Tokens<'a>>),
+    Unseen,
+}
+
+impl<'o, 'a> Bindings<'o, 'a> {
+    pub fn inside(outer: &'o Bindings<'o, 'a>) -> Self {
+        Self { outer: Some(outer), ..Self::default() }
+    }
+
+    pub fn bind(&mut self, name: &'a str, written: &'a Tokens<'a>) {
+        let resolved = (written.len() <= MAX_INLINED).then(|| self.resolve(tokens::bare(written)));
+        let resolved = resolved.filter(|value| (1..=MAX_INLINED).contains(&value.len()));
+        self.own.insert(name, Binding { written, resolved, age: self.effects });
+    }
+
+    pub fn note_effect(&mut self) {
+        self.effects += 1;
+    }
+
+    fn get(&self, name: &str) -> Option<&Binding<'a>> {
+        self.own.get(name).or_else(|| self.outer?.get(name))
+    }
+
+    pub fn resolve(&self, tokens: &Tokens<'a>) -> Vec<Token<'a>> {
+        substitute(tokens, |name| self.get(name)?.resolved.as_deref())
+    }
+
+    /// Whether nothing can have changed the variables among the tokens since they were set.
+    pub fn are_fresh<'t>(&self, mut tokens: impl Iterator<Item = &'t Token<'a>>) -> bool
+    where
+        'a: 't,
+    {
+        tokens.all(|token| match self.own.get(token.text) {
+            Some(binding) => binding.age == self.effects,
+            None => self.get(token.text).is_none(),
+        })
+    }
+
+    /// The rows that a loop or a parameter list runs through.
+    pub fn table(&self, source: &'a Tokens<'a>) -> Table<'a> {
+        let mut source = source;
+        for _ in 0..4 {
+            if let Some(rows) = literal_rows(source) {
+                return Table::Rows(rows);
+            }
+            let links = tokens::chain(source);
+            let wrapper = links.iter().find(|link| {
+                matches!(link.name, "enumerate" | "sorted" | "list" | "entries" | "keys" | "values" | "range")
+                    && !link.arguments().is_empty()
+            });
+            source = match (wrapper, links.first()) {
+                (Some(range), _)
+                    if range.name == "range" && tokens::number(range.argument(0)) == Some(0.0) =>
+                {
+                    return if range.arguments().len() == 1 {
+                        Table::Rows(Vec::new())
+                    } else {
+                        Table::Unseen
+                    };
+                }
+                (Some(wrapper), _) => wrapper.argument(0),
+                (None, Some(first)) => match self.get(first.name) {
+                    // An empty list that is filled later is no table.
+                    Some(binding)
+                        if binding.written.len() > 4
+                            || binding.age == self.effects
+                            || !self.own.contains_key(first.name) =>
+                    {
+                        binding.written
+                    }
+                    _ => break,
+                },
+                _ => break,
+            };
+        }
+        Table::Unseen
+    }
+}
+
+fn literal_rows<'a>(source: &'a Tokens<'a>) -> Option<Vec<&'a Tokens<'a>>> {
+    let source = tokens::bare(source);
+    let first = source.first()?;
+    let last_group = tokens::outer(source).filter(|at| source[*at].opens()).last()?;
+    let open = match source {
+        // Go puts the type first: `[]struct{...}{rows}`.
+        _ if source[last_group].is("{") && (first.is("[") || first.is("map")) => last_group,
+        [vec, bang, open, ..] if vec.is("vec") && bang.is("!") && open.opens() => 2,
+        _ if first.opens() => 0,
+        _ => return None,
+    };
+    let rows = tokens::inside(source, open);
+    tokens::find(rows, &["for", "..", "..="]).is_none().then(|| tokens::split(rows, &[","]))
+}
+
+/// Whether only part of a table is used, as in `cases[:1]`.
+pub(super) fn is_narrowed(source: &Tokens) -> bool {
+    tokens::outer(source).any(|at| match source[at] {
+        token if token.is("[") => at > 0 && tokens::find(tokens::inside(source, at), &[":", ".."]).is_some(),
+        token => token.is_any(&["slice", "take", "skip", "filter"]) && at > 0 && source[at - 1].is("."),
+    })
+}
+
+/// Replaces variables, but not fields or keyword arguments of the same name.
+pub(in crate::code) fn substitute<'v, 'a: 'v>(
+    tokens: &Tokens<'a>,
+    value: impl Fn(&str) -> Option<&'v Tokens<'a>>,
+) -> Vec<Token<'a>> {
+    let mut result = Vec::with_capacity(tokens.len());
+    for (at, token) in tokens.iter().enumerate() {
+        let is_variable = token.kind == Kind::Name
+            && !(at > 0 && tokens[at - 1].is_any(&[".", "::", "?."]))
+            && !tokens.get(at + 1).is_some_and(|next| next.is_any(&["=", ":"]));
+        match is_variable.then(|| value(token.text)).flatten() {
+            Some(value) => result.extend_from_slice(value),
+            None => result.push(*token),
+        }
+    }
+    result
+}
