@@ -32,6 +32,11 @@ pub fn data() -> Option<PathBuf> {
     variable("SPRAG_DATA_DIR").map(PathBuf::from).or_else(|| Some(dirs::data_local_dir()?.join("sprag")))
 }
 
+/// This program, for another tool to call.
+pub fn program() -> PathBuf {
+    std::env::current_exe().unwrap_or_else(|_| "sprag".into())
+}
+
 /// Whether a person can be asked something.
 pub fn interactive() -> bool {
     std::io::stdin().is_terminal() && std::io::stderr().is_terminal()

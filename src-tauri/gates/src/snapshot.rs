@@ -32,7 +32,9 @@ impl Checker {
             tempfile::Builder::new().prefix("sprag-").tempdir().map_err(Error::io("the temporary folder"))?;
         let (index, head) = match snapshot {
             Snapshot::Staged { index_file } => {
-                (index_file.clone().unwrap_or_else(|| dirs.git_dir.join("index")), self.tree().head()?)
+                // Git names it from the top of the repository, where hooks start.
+                let named = index_file.as_ref().map(|file| dirs.work_tree.join(file));
+                (named.unwrap_or_else(|| dirs.git_dir.join("index")), self.tree().head()?)
             }
             Snapshot::Commit(revision) => {
                 let index = scratch.path().join("index");

@@ -1,7 +1,13 @@
 //! The registry. A command is a module with an `Args` struct, whose doc comment is its help, and a
 //! `run(Args, &Context) -> Result<Exit>`.
 
+mod check;
 mod completions;
+mod doctor;
+mod fix;
+mod hint;
+mod install;
+mod uninstall;
 mod version;
 
 use clap::{ArgMatches, Command};
@@ -33,6 +39,9 @@ pub static TOPICS: &[(&str, &[Entry])] = &[
     ("Work", &[
     ]),
     ("Gates", &[
+        command!("check", check),
+        command!("fix", fix),
+        command!("hint", hint),
     ]),
     ("Decisions", &[
     ]),
@@ -45,6 +54,9 @@ pub static TOPICS: &[(&str, &[Entry])] = &[
     ("History", &[
     ]),
     ("Set-up", &[
+        command!("install", install),
+        command!("uninstall", uninstall),
+        command!("doctor", doctor),
         command!("completions", completions),
         command!("version", version),
     ]),

@@ -2,6 +2,7 @@
 
 mod frame;
 mod project;
+mod reference;
 
 #[test]
 fn no_test_file_is_forgotten() {

@@ -21,6 +21,19 @@ pub const SPRAG_FILE: &str = "sprag.toml";
 pub const HYPERFIXER_FILE: &str = "hyperfixer.config.json";
 const MAX_BYTES: u64 = 4 * 1024 * 1024;
 
+/// The nearest folder from `start` upward with a config or a log, or else `start`. The search ends at
+/// the top of a repository, whose work another project's gates would not judge.
+pub fn find_root(start: &Path) -> &Path {
+    for folder in start.ancestors() {
+        if [SPRAG_FILE, HYPERFIXER_FILE, ".sprag/log"].iter().any(|mark| folder.join(mark).exists()) {
+            return folder;
+        } else if folder.join(".git").exists() {
+            break;
+        }
+    }
+    start
+}
+
 /// A project-wide check. Its JSON leaves defaults out, so a new field does not alter old gates.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, specta::Type)]
 #[serde(deny_unknown_fields)]

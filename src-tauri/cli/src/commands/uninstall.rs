@@ -1,0 +1,25 @@
+use super::install::{Tool, git};
+use crate::context::Context;
+use crate::error::{Exit, Result};
+
+/// Undo `sprag install`
+///
+/// Takes out only what Sprag put in.
+///
+/// Examples:
+///   sprag uninstall git
+#[derive(clap::Args)]
+#[command(verbatim_doc_comment)]
+pub struct Args {
+    /// The tool to disconnect from
+    tool: Tool,
+    /// Show what would change, and change nothing
+    #[arg(long)]
+    dry_run: bool,
+}
+
+pub fn run(args: Args, context: &Context) -> Result<Exit> {
+    match args.tool {
+        Tool::Git => git::uninstall(context, args.dry_run),
+    }
+}
