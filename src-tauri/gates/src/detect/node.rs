@@ -83,6 +83,11 @@ pub fn gates(survey: &Survey) -> Vec<Proposal> {
     let mut proposals: Vec<Proposal> = Vec::new();
     for folder in survey.packages(&["package.json", "deno.json", "deno.jsonc"]) {
         let package = Package::read(folder);
+        if package.manifest.is_null() && folder.has("package.json") {
+            // The package manager will name the fault in the file, where no gate at all would hide it.
+            proposals.push(STACK.propose(folder, Kind::Test, package.manager.script("test", "")));
+            continue;
+        }
         let workspaces: Vec<_> =
             folder.above().filter(|above| Package::read(*above).is_workspace()).collect();
         for (kind, scripts) in SCRIPTS {

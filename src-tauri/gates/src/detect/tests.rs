@@ -87,6 +87,11 @@ fn scripts_run_under_the_packages_own_manager() {
 }
 
 #[test]
+fn a_broken_package_json_is_not_taken_for_one_without_checks() {
+    assert_eq!(listed(&[("package.json", r#"{"scripts": {"test": "jest",}}"#)]), ["test: npm test"]);
+}
+
+#[test]
 fn a_script_that_does_nothing_or_never_ends_is_no_gate() {
     for script in
         ["echo \"Error: no test specified\" && exit 1", "true", "", "npm run dev", "tsc && jest --watch"]

@@ -19,6 +19,7 @@ mod tap;
 mod tests;
 mod text;
 mod tsc;
+mod workspace;
 
 use std::collections::HashSet;
 use std::path::Path;
@@ -136,6 +137,33 @@ pub fn likely_cause(output: &str, cwd: &Path) -> Option<Finding> {
 }
 
 fn read_run(named: Option<Parser>, run: &Run) -> Report {
+    let tasks = workspace::tasks(run.output);
+    if tasks.is_empty() {
+        return read_task(named, run);
+    }
+    let mut whole = Report::default();
+    let mut uncounted = false;
+    for task in &tasks {
+        let folder = run.folder.path.join(task.folder.unwrap_or_default());
+        let report = read_task(
+            named,
+            &Run { output: &task.output, words: run.words.clone(), folder: Folder::new(&folder) },
+        );
+        uncounted |= report.tests.is_none() && task.announced;
+        whole.tests = TestCounts::sum(whole.tests.into_iter().chain(report.tests));
+        whole.findings.extend(report.findings.into_iter().map(|mut finding| {
+            if let (Some(file), Some(_)) = (&mut finding.file, task.folder) {
+                *file = run.folder.shorten(&folder.join(&file).to_string_lossy());
+            }
+            finding
+        }));
+    }
+    // A package whose runner is unknown may well have run tests.
+    whole.tests = whole.tests.filter(|tests| tests.ran > 0 || !uncounted);
+    whole
+}
+
+fn read_task(named: Option<Parser>, run: &Run) -> Report {
     let mut reports: Vec<_> =
         choose::parsers(run, named).into_iter().map(|parser| (parser, parser.read(run))).collect();
 

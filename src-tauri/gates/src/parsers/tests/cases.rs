@@ -23,6 +23,10 @@ const GO: &[&str] =
     &[GO_BAD, "cart/cart.go:4 test failed: TestPanic: panic: runtime error: index out of range"];
 const JS_SUITE: &[&str] =
     &["cart.test.js:8:12 test failed: cart > bad sum: ", "cart.js:2:17 test failed: cart > bad input: "];
+const MEMBER: &[&str] = &[
+    "packages/web/cart.test.js:8:12 test failed: cart > bad sum: ",
+    "packages/web/cart.js:2:17 test failed: cart > bad input: ",
+];
 const NODE: &[&str] = &["cart.test.js:8:12 test failed: bad sum: ", "cart.js:2:17 test failed: bad input: "];
 const NODE_BROKEN: &[&str] =
     &["cart.js:1 SyntaxError: Unexpected token ';'", "cart.test.js:1:1 test failed: "];
@@ -96,6 +100,7 @@ pub const CASES: &[Case] = &[
     ("node-tap-fail", Some((3, 2, 1)), NODE),
     ("node-tap-pass", Some((1, 0, 3)), &[]),
     ("node-tap-zero", ZERO, &[]),
+    ("pnpm-recursive", Some((4, 2, 4)), MEMBER),
     ("pytest-broken", None, &["cart.py:1 test failed: collecting tests/test_cart.py: SyntaxError: '(' was never closed"]),
     ("pytest-collect", ZERO, &[]),
     ("pytest-fail", Some((3, 2, 1)), PYTEST),
@@ -116,6 +121,7 @@ pub const CASES: &[Case] = &[
     ("tap-tape", Some((2, 1, 1)), &["cart.test.js:4:5 test failed: bad sum"]),
     ("tsc", None, TSC),
     ("tsc-pretty", None, TSC),
+    ("turbo", Some((4, 2, 4)), MEMBER),
     ("unittest-broken", Some((1, 1, 0)), &["cart.py:1 test failed: tests.test_cart: SyntaxError: '(' was never closed"]),
     ("unittest-class-skipped", Some((0, 0, 1)), &[]),
     ("unittest-fail", Some((3, 2, 1)), UNITTEST),

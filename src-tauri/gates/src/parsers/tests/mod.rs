@@ -89,6 +89,13 @@ fn an_empty_suite_beside_one_that_ran_is_not_zero() {
 }
 
 #[test]
+fn a_workspace_ran_nothing_only_if_each_member_says_so() {
+    let empty = "web test$ jest\nweb test: No tests found, exiting with code 0\n";
+    assert_eq!(counts(&opaque(empty)), Some((0, 0, 0)));
+    assert_eq!(counts(&opaque(&format!("{empty}api test$ ./check\napi test: fine\n"))), None);
+}
+
+#[test]
 fn unrelated_output_has_no_counts_and_no_findings() {
     for output in [
         "",
