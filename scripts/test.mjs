@@ -6,7 +6,9 @@ import { setUp } from "./setup.mjs";
 const [only, filter = ""] = process.argv.slice(2);
 
 function nodeTests(folder) {
-  const files = readdirSync(join(root, folder)).filter((name) => name.endsWith(".test.mjs") && name.includes(filter));
+  const files = readdirSync(join(root, folder)).filter(
+    (name) => name.endsWith(".test.mjs") && name.includes(filter),
+  );
   run(process.execPath, ["--test", "--test-concurrency=1", ...files.map((name) => join(folder, name))]);
 }
 
@@ -18,6 +20,7 @@ if (only !== "desktop") {
   tool("svelte-check", "--workspace", "ui", "--fail-on-warnings");
   run("cargo", ["clippy", "--workspace", "--all-targets", "--locked", "--", "-D", "warnings"]);
   run("cargo", ["test", "--workspace", "--locked"]);
+  nodeTests("tests/hyperfixer");
 }
 
 if (process.platform === "linux") {
