@@ -17,5 +17,6 @@ fn main() {
 
     let pattern = file.display().to_string().leak();
     let manifest = tauri_build::AppManifest::new().permissions_path_pattern(pattern);
-    tauri_build::try_build(tauri_build::Attributes::new().app_manifest(manifest)).expect("tauri.conf.json is valid");
+    tauri_build::try_build(tauri_build::Attributes::new().app_manifest(manifest))
+        .expect("tauri.conf.json is valid");
 }

@@ -1,4 +1,38 @@
-//! Sprag's rules, behind one Project API.
+//! Sprag's rules, behind one [`Project`] API.
+//!
+//! Each of Sprag's words has a module that holds its events, its fold and its rules.
 
+pub mod approval;
+pub mod checks;
+mod content;
+mod error;
+pub mod evidence;
+mod finding;
+mod host;
+pub mod init;
+mod journal;
+pub mod loops;
+mod next;
+pub mod packet;
+mod page;
 pub mod plan;
+mod plan_file;
+mod privacy;
+mod project;
+pub mod request;
+pub mod stage;
+pub mod status;
+mod subjects;
+pub mod text;
+mod time;
+pub mod timeline;
 pub mod when;
+
+pub use error::{Ending, Error, ErrorCode, Result};
+pub use finding::{Finding, FindingCode};
+pub use host::{Host, Progress};
+pub use next::{Next, NextAction};
+pub use plan_file::PlanView;
+pub use project::Project;
+pub use sprag_log::{PublicKey, Signer};
+pub use time::Time;

@@ -1,0 +1,179 @@
+//! What got weaker since the last content that was accepted.
+
+use serde::{Deserialize, Serialize};
+use specta::Type;
+use sprag_gates::{
+    Checker, GateStatus,
+    tree::{Accuracy, Baseline, Content as Side},
+};
+use sprag_weakening::{Certainty, FileChange, Input};
+
+use super::{Checks, GateRun};
+use crate::{
+    Project, Result, approval::Standing, content::Content, evidence::Runnable, packet::Packet, text,
+};
+
+/// The most items that a request or a packet keeps. A waiver covers only what it lists.
+const MAX_ITEMS: usize = 500;
+
+/// One way in which the checks got weaker.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
+pub struct Weakened {
+    pub code: String,
+    /// A clear item needs a waiver. The others are only shown.
+    pub clear: bool,
+    pub file: Option<String>,
+    pub line: Option<u32>,
+    pub message: String,
+    /// What a waiver names it by.
+    pub key: String,
+}
+
+impl Weakened {
+    pub(crate) fn clear(code: &str, message: String) -> Self {
+        Self { code: code.into(), clear: true, file: None, line: None, key: message.clone(), message }
+    }
+}
+
+pub(crate) struct Report {
+    /// Clear, and not waived.
+    pub blocking: Vec<Weakened>,
+    /// Doubtful, or waived.
+    pub noted: Vec<Weakened>,
+    /// The checks that a waiver would put in force, where they ask less than the pinned ones.
+    pub checks: Option<Checks>,
+    pub since: Option<Baseline>,
+}
+
+/// What weakening is measured from. Only finishing a packet moves it, so dropping one launders nothing.
+pub(crate) struct Floor {
+    pub content: Baseline,
+    gates: Vec<GateRun>,
+}
+
+impl Project {
+    pub(crate) fn floor(&self, standing: &Standing) -> Result<Option<Floor>> {
+        let Some(last) = self.journal.latest::<Packet>(Packet::ACCEPTED)? else {
+            return Ok(standing.first_pinned.clone().map(|content| Floor { content, gates: Vec::new() }));
+        };
+        let accepted = self.journal.reread::<Packet>(&last.id)?.acceptance;
+        Ok(accepted.map(|(_, accepted)| Floor { content: accepted.content, gates: accepted.gates }))
+    }
+
+    pub(crate) fn weakening(
+        &self,
+        standing: &Standing,
+        config: &Checker,
+        content: &Content,
+        packet: Option<&Packet>,
+        gates: &[GateRun],
+    ) -> Result<Report> {
+        let present = self.present_checks(config, &self.plan(&standing.ladder)?);
+        let mut items = standing.checks.weakened_by(&present);
+        let checks = (!items.is_empty()).then_some(present);
+
+        let mut since = None;
+        if let Some(floor) = self.floor(standing)? {
+            // In a clone, the packet's own baseline knows the commit that holds this content.
+            let opened_on = packet.and_then(|packet| Some(&packet.opening.as_ref()?.baseline));
+            let baseline =
+                opened_on.filter(|it| it.digest == floor.content.digest).cloned().unwrap_or(floor.content);
+            items.extend(self.weakened_files(&baseline, content, commands(config, packet))?);
+            items.extend(fewer_tests(&floor.gates, gates));
+            since = Some(baseline);
+        }
+
+        let salt = since.as_ref().map_or("", |since| &since.digest);
+        for item in &mut items {
+            // A waiver for one removal must not cover the same removal a year later.
+            item.key = sprag_log::hash(format!("{salt}\0{}", item.key))[..24].into();
+            item.message = self.privacy.clean(&item.message);
+            item.file = item.file.as_deref().map(|file| self.privacy.clean(file));
+        }
+        let (mut blocking, mut noted): (Vec<_>, Vec<_>) =
+            items.into_iter().partition(|item| item.clear && !standing.waived.contains(&item.key));
+        blocking.truncate(MAX_ITEMS);
+        noted.truncate(MAX_ITEMS);
+        Ok(Report { blocking, noted, checks, since })
+    }
+
+    fn weakened_files(
+        &self,
+        since: &Baseline,
+        content: &Content,
+        commands: Vec<String>,
+    ) -> Result<Vec<Weakened>> {
+        let comparison = self.compare(since, content)?;
+        let (mut changes, mut lost) = (Vec::new(), Vec::new());
+        let bytes = |side| match side {
+            Side::Bytes(bytes) | Side::FromCommit(bytes) => Some(bytes),
+            Side::Absent | Side::TooLarge | Side::Lost => None,
+        };
+        for path in comparison.changes.paths() {
+            let mut change = FileChange { path: path.into(), before: None, after: None };
+            if sprag_weakening::is_relevant(path, &commands) {
+                let before = comparison.old(path)?;
+                lost.extend((before == Side::Lost).then_some(path));
+                (change.before, change.after) = (bytes(before), bytes(comparison.current(path)?));
+            }
+            changes.push(change);
+        }
+        let read = |path: &str| bytes(comparison.current(path).ok()?);
+        let found = if changes.is_empty() {
+            Vec::new()
+        } else {
+            sprag_weakening::report(&Input { changes, commands, read: &read })
+        };
+        let mut items = Vec::from_iter(found.into_iter().map(|it| Weakened {
+            code: it.code.as_str().into(),
+            clear: it.certainty == Certainty::Clear,
+            file: it.file,
+            line: it.line,
+            message: it.message,
+            key: it.key,
+        }));
+        if comparison.accuracy == Accuracy::Unknown {
+            let message =
+                "The files as they were last accepted are no longer here, so Sprag cannot tell what changed.";
+            items.push(Weakened::clear("cannot-compare", message.into()));
+        } else if !lost.is_empty() {
+            let message =
+                format!("The earlier version of {} is no longer here to compare with.", text::some_of(&lost));
+            let clear = lost
+                .iter()
+                .any(|path| ["test", "spec"].iter().any(|word| path.to_lowercase().contains(word)));
+            items.push(Weakened { clear, ..Weakened::clear("cannot-compare", message) });
+        }
+        Ok(items)
+    }
+}
+
+fn commands(config: &Checker, packet: Option<&Packet>) -> Vec<String> {
+    let gates = config.gates.iter().filter(|gate| gate.enabled).filter_map(|gate| {
+        Some(Runnable { command: gate.command.clone()?, cwd: gate.cwd.clone(), timeout: None }.shell_line())
+    });
+    let criteria = packet.into_iter().flat_map(|packet| &packet.brief.criteria).filter_map(|it| it.command());
+    gates.chain(criteria.map(Runnable::shell_line)).collect()
+}
+
+fn fewer_tests(before: &[GateRun], now: &[GateRun]) -> Vec<Weakened> {
+    let shrunk = |run: &GateRun| {
+        let ran = before.iter().find(|it| it.gate == run.gate)?.tests?.ran;
+        match run.tests {
+            Some(tests) if tests.ran >= ran => None,
+            Some(tests) => {
+                let message = format!(
+                    "The gate {} ran {}, where it ran {ran} before.",
+                    run.gate,
+                    text::count(tests.ran as usize, "test")
+                );
+                Some(Weakened::clear("fewer-tests", message))
+            }
+            None => Some(Weakened::clear(
+                "test-summary-gone",
+                format!("The gate {} no longer reports any tests.", run.gate),
+            )),
+        }
+    };
+    now.iter().filter(|run| run.status == GateStatus::Pass).filter_map(shrunk).collect()
+}

@@ -1,0 +1,140 @@
+//! A failure to act: a code to branch on, the cause, and the way out.
+
+use std::{fmt::Display, io, path::Path};
+
+use serde::Serialize;
+use specta::Type;
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// How a command ended. Where several apply, the greatest wins.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Ending {
+    Fine,
+    /// Only a person can move this on.
+    Waiting,
+    /// A tool could not run or timed out, so the code is not to blame.
+    Tool,
+    /// The work or the input was judged and refused.
+    Refused,
+    /// Usage or set-up.
+    Usage,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Type)]
+#[serde(rename_all = "kebab-case")]
+pub enum ErrorCode {
+    AlreadyDecided,
+    AmbiguousId,
+    BadConfig,
+    BadInput,
+    BadKey,
+    BadPlan,
+    Cancelled,
+    CannotFail,
+    Disk,
+    EmptyPlan,
+    FilesChanged,
+    Index,
+    KeyLocked,
+    LogDamaged,
+    NoPacket,
+    NoProject,
+    NotEnrolled,
+    NotFound,
+    NotReady,
+    NotStarted,
+    PacketOpen,
+    PlanChanged,
+    RequestRefreshed,
+    Secret,
+    SeveralPackets,
+    TimedOut,
+    TooLarge,
+    UnclearStage,
+    UpdateSprag,
+    Usage,
+    WrongPassphrase,
+}
+
+#[derive(Clone, Debug, Serialize, Type, thiserror::Error)]
+#[serde(rename = "SpragError")]
+#[error("{message}")]
+pub struct Error {
+    pub code: ErrorCode,
+    pub message: String,
+    pub hint: String,
+}
+
+impl Error {
+    pub fn new(code: ErrorCode, message: impl Into<String>, hint: impl Into<String>) -> Self {
+        Self { code, message: message.into(), hint: hint.into() }
+    }
+
+    pub fn ending(&self) -> Ending {
+        use ErrorCode::*;
+        match self.code {
+            AlreadyDecided | CannotFail | FilesChanged | LogDamaged | NotEnrolled | NotReady
+            | PlanChanged | RequestRefreshed | Secret | TooLarge => Ending::Refused,
+            Cancelled | Disk | Index | NotStarted | TimedOut => Ending::Tool,
+            _ => Ending::Usage,
+        }
+    }
+
+    pub fn disk(path: &Path, cause: impl Display) -> Self {
+        let message = format!("Cannot use {}: {cause}", path.display());
+        Self::new(ErrorCode::Disk, message, "Check the free space and the permissions there, then try again.")
+    }
+
+    pub(crate) fn cancelled() -> Self {
+        Self::new(
+            ErrorCode::Cancelled,
+            "Cancelled before the checks had finished.",
+            "Run it again when you are ready.",
+        )
+    }
+}
+
+/// Names the path in an I/O error.
+pub(crate) trait At<T> {
+    fn at(self, path: &Path) -> Result<T>;
+}
+
+impl<T> At<T> for io::Result<T> {
+    fn at(self, path: &Path) -> Result<T> {
+        self.map_err(|cause| Error::disk(path, cause))
+    }
+}
+
+impl From<rusqlite::Error> for Error {
+    fn from(cause: rusqlite::Error) -> Self {
+        let hint = "Check the free space, or delete .sprag/local/index.sqlite: it is rebuilt from the log.";
+        Self::new(ErrorCode::Index, format!("The index cannot be used: {cause}"), hint)
+    }
+}
+
+impl From<sprag_gates::Error> for Error {
+    fn from(cause: sprag_gates::Error) -> Self {
+        use sprag_gates::{Error::*, tree::TreeError::BadPattern};
+        let code = match &cause {
+            Cancelled => ErrorCode::Cancelled,
+            BadDuration(_) => ErrorCode::BadInput,
+            Tree(BadPattern { .. }) => ErrorCode::BadConfig,
+            Io { .. } | Tree(_) | Locked(_) | Git(_) => ErrorCode::Disk,
+            _ => ErrorCode::BadConfig,
+        };
+        Self::new(code, cause.to_string(), cause.hint())
+    }
+}
+
+impl From<sprag_gates::tree::TreeError> for Error {
+    fn from(cause: sprag_gates::tree::TreeError) -> Self {
+        sprag_gates::Error::from(cause).into()
+    }
+}
+
+impl From<crate::when::WhenError> for Error {
+    fn from(cause: crate::when::WhenError) -> Self {
+        Self::new(ErrorCode::BadInput, format!("{cause}."), cause.hint())
+    }
+}

@@ -1,0 +1,197 @@
+//! The log as core sees it: typed subjects to read, and one writer at a time.
+
+mod index;
+mod subject;
+mod sync;
+mod writer;
+
+use std::{
+    collections::BTreeSet,
+    fs::{self, File},
+    path::{Path, PathBuf},
+};
+
+use rusqlite::{Connection, OptionalExtension, params};
+use sprag_log::{Entry, Link, Store};
+
+pub use self::{
+    subject::{ANY, Folded, Recorded, Subject, decode},
+    writer::Writer,
+};
+use crate::{Error, ErrorCode, Host, Result, error::At};
+
+/// For `tagged`: every match.
+pub const ALL: u32 = u32::MAX;
+
+pub struct Journal {
+    store: Store,
+    db: Connection,
+    /// None in a folder that cannot be written: the index then lives in memory.
+    local: Option<PathBuf>,
+}
+
+impl Journal {
+    pub fn open(log: &Path, local: &Path, host: &Host) -> Result<Self> {
+        let path = local.join("index.sqlite");
+        let on_disk = || {
+            fs::create_dir_all(local).at(local)?;
+            let journal =
+                Self { store: Store::new(log), db: index::connect(&path)?, local: Some(local.into()) };
+            journal.refresh(host)?;
+            Ok::<_, Error>(journal)
+        };
+        let afresh = |_| {
+            fs::remove_file(&path).at(&path)?;
+            let _ = fs::remove_file(local.join("index.sqlite-journal"));
+            on_disk()
+        };
+        on_disk().or_else(afresh).or_else(|_| {
+            let journal = Self { store: Store::new(log), db: Connection::open_in_memory()?, local: None };
+            journal.sync(host, true)?;
+            Ok(journal)
+        })
+    }
+
+    /// Takes in whatever reached the log since the last look.
+    pub fn refresh(&self, host: &Host) -> Result<()> {
+        if index::is_current(&self.db)? && self.changed_days()?.is_empty() {
+            return Ok(());
+        }
+        let _lock = self.lock()?;
+        self.sync(host, false)
+    }
+
+    /// Forgets the index and reads every entry again.
+    pub fn rebuild(&self, host: &Host) -> Result<()> {
+        let _lock = self.lock()?;
+        self.sync(host, true)
+    }
+
+    /// The operating system releases this lock when its holder dies, so none is ever left behind.
+    fn lock(&self) -> Result<Option<File>> {
+        let Some(local) = &self.local else { return Ok(None) };
+        let path = local.join("log.lock");
+        let file = File::options().create(true).append(true).read(true).open(&path).at(&path)?;
+        file.lock().at(&path)?;
+        Ok(Some(file))
+    }
+
+    pub fn store(&self) -> &Store {
+        &self.store
+    }
+
+    pub fn get<S: Subject>(&self, id: &str) -> Result<Option<S>> {
+        let mut select = self.db.prepare_cached("SELECT state FROM subjects WHERE id = ?")?;
+        Ok(select.query_row([id], state).optional()?)
+    }
+
+    /// The subject whose id begins as the user typed it.
+    pub fn find<S: Subject>(&self, typed: &str) -> Result<S> {
+        let prefix = typed.trim().to_lowercase();
+        let sql = "SELECT id FROM subjects WHERE id >= ?1 AND id < ?1 || 'g' LIMIT 4";
+        let is_id = prefix
+            .strip_prefix(S::PREFIX)
+            .is_some_and(|rest| rest.bytes().all(|byte| byte.is_ascii_hexdigit()));
+        let ids: Vec<String> = if is_id { index::column(&self.db, sql, [&prefix])? } else { Vec::new() };
+        if ids.len() > 1 {
+            let message = format!("More than one {} begins with {prefix}: {}.", S::NOUN, ids.join(", "));
+            return Err(Error::new(ErrorCode::AmbiguousId, message, "Type more of the id."));
+        }
+        ids.first().map(|id| self.get(id)).transpose()?.flatten().ok_or_else(|| not_found::<S>(typed))
+    }
+
+    /// The subjects that have the tag, the most recently changed first.
+    pub fn tagged<S: Subject>(&self, tag: &str, limit: u32) -> Result<Vec<S>> {
+        let sql = "SELECT state FROM tags JOIN subjects USING (id) WHERE tag = ?
+                   ORDER BY tags.height DESC, tags.id DESC LIMIT ?";
+        let mut select = self.db.prepare_cached(sql)?;
+        Ok(select.query_map(params![subject::key::<S>(tag), limit], state)?.collect::<Result<_, _>>()?)
+    }
+
+    pub fn latest<S: Subject>(&self, tag: &str) -> Result<Option<S>> {
+        Ok(self.tagged(tag, 1)?.pop())
+    }
+
+    /// The subject with the tag that has gone unchanged the longest, among those that are `wanted`.
+    pub fn oldest<S: Subject>(
+        &self,
+        tag: &str,
+        mut wanted: impl FnMut(&S) -> Result<bool>,
+    ) -> Result<Option<S>> {
+        let sql =
+            "SELECT state FROM tags JOIN subjects USING (id) WHERE tag = ? ORDER BY tags.height, tags.id";
+        let mut select = self.db.prepare_cached(sql)?;
+        for found in select.query_map([subject::key::<S>(tag)], state)? {
+            let found = found?;
+            if wanted(&found)? {
+                return Ok(Some(found));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Folds the subject from its entries' own bytes. Whatever decides uses this, not the index's word.
+    pub fn reread<S: Subject>(&self, id: &str) -> Result<S> {
+        let mut links = Vec::new();
+        for hash in self.entries_of(id)? {
+            links.extend(self.entry(&hash)?.into_links().filter(|link| link.event.subject == id));
+        }
+        subject::fold(id, links).ok_or_else(|| not_found::<S>(id))
+    }
+
+    pub fn entries_of(&self, id: &str) -> Result<BTreeSet<String>> {
+        Ok(index::column(&self.db, "SELECT entry FROM events WHERE subject = ?", [id])?.into_iter().collect())
+    }
+
+    /// An entry from its file, checked against its hash.
+    pub fn entry(&self, hash: &str) -> Result<Entry> {
+        let time = index::column(&self.db, "SELECT time FROM entries WHERE hash = ?", [hash])?.pop();
+        let time = time.and_then(|time| jiff::Timestamp::from_microsecond(time).ok()).ok_or_else(|| {
+            Error::new(
+                ErrorCode::NotFound,
+                format!("The log has no entry {hash}."),
+                "`sprag timeline` lists the entries.",
+            )
+        })?;
+        self.store.read(&sprag_log::day_of(time), hash).map_err(|damage| {
+            let message = format!("This rests on the log's entry {hash}, but {damage}.");
+            Error::new(ErrorCode::LogDamaged, message, "`sprag audit` lists the damage and how to mend it.")
+        })
+    }
+
+    /// Shows events to `visit`, newest first, from `before` on, until it returns false.
+    pub fn walk_back(
+        &self,
+        before: Option<jiff::Timestamp>,
+        mut visit: impl FnMut(Link) -> Result<bool>,
+    ) -> Result<()> {
+        let sql = format!(
+            "SELECT {} FROM events WHERE time < ? ORDER BY time DESC, height DESC, entry DESC, position DESC",
+            index::LINK_COLUMNS
+        );
+        let mut select = self.db.prepare(&sql)?;
+        for link in select.query_map([before.map_or(i64::MAX, |time| time.as_microsecond())], index::link)? {
+            if !visit(link?)? {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// The day and name of each file that was no entry when it was last read.
+    pub fn damaged(&self) -> Result<Vec<(String, String)>> {
+        let mut select = self.db.prepare_cached("SELECT day, hash FROM damaged")?;
+        Ok(select.query_map([], |row| Ok((row.get(0)?, row.get(1)?)))?.collect::<Result<_, _>>()?)
+    }
+}
+
+fn state<S: Subject>(row: &rusqlite::Row) -> rusqlite::Result<S> {
+    serde_json::from_str(row.get_ref(0)?.as_str()?).map_err(|cause| {
+        rusqlite::Error::FromSqlConversionFailure(0, rusqlite::types::Type::Text, cause.into())
+    })
+}
+
+fn not_found<S: Subject>(id: &str) -> Error {
+    let hint = format!("Ids of this kind begin with “{}”. `sprag timeline` shows them.", S::PREFIX);
+    Error::new(ErrorCode::NotFound, format!("There is no {} {id}.", S::NOUN), hint)
+}

@@ -1,0 +1,74 @@
+//! What the log is about: each subject is one pure fold of its own events.
+
+use serde::{Serialize, de::DeserializeOwned};
+use serde_json::json;
+use sprag_log::Link;
+
+use crate::Time;
+
+/// A typed event, with what its entry says about it.
+#[derive(Clone, Debug)]
+pub struct Recorded<E> {
+    pub entry: String,
+    pub parents: Vec<String>,
+    pub time: Time,
+    pub actor: String,
+    pub event: E,
+}
+
+pub trait Subject: Serialize + DeserializeOwned {
+    /// What its ids begin with.
+    const PREFIX: &'static str;
+    /// What messages call it.
+    const NOUN: &'static str;
+
+    /// An enum with `#[serde(tag = "type", content = "data")]`.
+    type Event: Serialize + DeserializeOwned;
+
+    /// The state after these events, or none while the event that starts the subject is absent.
+    fn fold(id: &str, history: Vec<Recorded<Self::Event>>) -> Option<Self>;
+
+    /// The labels that the index finds this subject by, so that no command reads all of a kind.
+    fn tags(&self) -> Vec<String>;
+
+    fn new_id() -> String {
+        format!("{}{}", Self::PREFIX, sprag_log::random_hex::<6>())
+    }
+}
+
+/// The event in its typed form, or none for a type that this build does not know.
+pub fn decode<E: DeserializeOwned>(event: sprag_log::Event) -> Option<E> {
+    let mut tagged = json!({ "type": event.kind });
+    tagged["data"] = event.data;
+    serde_json::from_value(tagged).ok()
+}
+
+pub fn fold<S: Subject>(id: &str, links: Vec<Link>) -> Option<S> {
+    let typed = |mut link: Link| {
+        let parents = std::mem::take(&mut link.event.parents);
+        let event = decode(link.event)?;
+        Some(Recorded { entry: link.entry, parents, time: Time(link.time), actor: link.actor, event })
+    };
+    S::fold(id, sprag_log::order(links).into_iter().filter_map(typed).collect())
+}
+
+/// A fold's result as the index keeps it.
+pub struct Folded {
+    pub state: String,
+    pub tags: Vec<String>,
+}
+
+impl Folded {
+    pub fn of<S: Subject>(id: &str, links: Vec<Link>) -> Option<Self> {
+        let subject = fold::<S>(id, links)?;
+        let tags = subject.tags().iter().map(String::as_str).chain([ANY]).map(key::<S>).collect();
+        Some(Self { state: serde_json::to_string(&subject).ok()?, tags })
+    }
+}
+
+/// The tag that every subject has.
+pub const ANY: &str = "";
+
+pub fn key<S: Subject>(tag: &str) -> String {
+    format!("{}:{tag}", S::PREFIX)
+}

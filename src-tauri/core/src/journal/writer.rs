@@ -1,0 +1,111 @@
+//! Gathers one command's events under the lock, and writes them as one entry.
+
+use std::{fs::File, path::Path};
+
+use rusqlite::OptionalExtension;
+use serde_json::Value;
+use sprag_log::{Content, Entry, Event, FORMAT, MAX_ENTRY_BYTES};
+
+use super::{
+    Journal, Subject,
+    index::{self, Update},
+};
+use crate::{Error, ErrorCode, Host, Result, error::At, privacy::Privacy};
+
+/// After a wide merge, the heads beyond these are named by the entries that follow.
+const MAX_SEEN: u32 = 8;
+
+/// While this lives, no other command writes, so what was read after making it still holds.
+pub struct Writer<'a> {
+    journal: &'a Journal,
+    host: &'a Host,
+    privacy: &'a Privacy,
+    scratch: &'a Path,
+    events: Vec<Event>,
+    _lock: Option<File>,
+}
+
+impl Journal {
+    pub fn writer<'a>(&'a self, host: &'a Host, privacy: &'a Privacy) -> Result<Writer<'a>> {
+        let scratch =
+            self.local.as_deref().ok_or_else(|| Error::disk(self.store.folder(), "it cannot be written"))?;
+        let lock = self.lock()?;
+        self.sync(host, false)?;
+        if let Some(hash) =
+            index::column::<String>(&self.db, "SELECT hash FROM damaged WHERE newer LIMIT 1", [])?.pop()
+        {
+            let message = format!(
+                "The log's entry {hash} was written by a newer Sprag, so this one must not add to it."
+            );
+            return Err(Error::new(ErrorCode::UpdateSprag, message, "Update Sprag, then try again."));
+        }
+        Ok(Writer { journal: self, host, privacy, scratch, events: Vec::new(), _lock: lock })
+    }
+}
+
+impl Writer<'_> {
+    /// The parents that the subject's next event will name.
+    pub fn parents(&self, id: &str) -> Result<Vec<String>> {
+        Ok(sprag_log::tips(&index::links(&self.journal.db, id)?))
+    }
+
+    /// Adds an event, with this machine's paths taken out. Text that holds a secret is refused.
+    pub fn add<S: Subject>(&mut self, id: &str, event: S::Event) -> Result<()> {
+        let mut tagged = serde_json::to_value(event).expect("events are plain data");
+        let kind = tagged["type"].as_str().expect("events are tagged with their type").to_owned();
+        let mut data = tagged.get_mut("data").map(Value::take).unwrap_or_default();
+        // A statement was admitted before it was signed, and must not change by a byte afterwards.
+        if data.get("signature").is_none() {
+            self.privacy.admit(&mut data)?;
+        }
+        self.events.push(Event { subject: id.into(), parents: self.parents(id)?, kind, data });
+        Ok(())
+    }
+
+    /// Adds the first event of a new subject, and gives the subject's id.
+    pub fn start<S: Subject>(&mut self, event: S::Event) -> Result<String> {
+        let id = S::new_id();
+        self.add::<S>(&id, event)?;
+        Ok(id)
+    }
+
+    /// Writes the events added so far, if there are any. Once this returns they survive a crash.
+    pub fn commit(&mut self) -> Result<()> {
+        if self.events.is_empty() {
+            return Ok(());
+        }
+        let Journal { db, store, .. } = self.journal;
+        let heads: Vec<(String, u32)> = db
+            .prepare_cached("SELECT hash, height FROM heads ORDER BY height DESC, hash LIMIT ?")?
+            .query_map([MAX_SEEN], |row| Ok((row.get(0)?, row.get(1)?)))?
+            .collect::<Result<_, _>>()?;
+        let entry = Entry::seal(Content {
+            format: FORMAT,
+            nonce: sprag_log::random_hex::<8>(),
+            time: self.host.now().0,
+            height: heads.first().map_or(1, |(_, height)| height.saturating_add(1)),
+            actor: self.host.actor.clone(),
+            seen: heads.into_iter().map(|(hash, _)| hash).collect(),
+            events: std::mem::take(&mut self.events),
+        })
+        .map_err(|_| {
+            let message =
+                format!("That is more than the {} KB that one command may record.", MAX_ENTRY_BYTES / 1024);
+            Error::new(ErrorCode::TooLarge, message, "Record it in smaller parts.")
+        })?;
+
+        let day = entry.day();
+        let known: Option<Option<String>> = db
+            .prepare_cached("SELECT stamp FROM days WHERE name = ?")?
+            .query_row([&day], |row| row.get(0))
+            .optional()?;
+        let stamp = store.append(&entry, self.scratch, known.flatten().as_deref()).at(store.folder())?;
+
+        let transaction = db.unchecked_transaction()?;
+        let mut update = Update::new(db);
+        update.add(entry)?;
+        update.stamp(&day, stamp.as_deref())?;
+        update.finish()?;
+        Ok(transaction.commit()?)
+    }
+}

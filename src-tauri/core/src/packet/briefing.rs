@@ -1,0 +1,122 @@
+//! The briefing: all that an agent has to read for a packet.
+
+use super::{Briefed, Means, Packet};
+use crate::{
+    Next, Result,
+    next::Situation,
+    page::{self, Section},
+    when,
+};
+
+/// Under 4 KB, with room for what a host puts around it.
+const MAX_BYTES: usize = 3900;
+const VIEW: &str = "packet.md";
+
+impl Situation<'_> {
+    pub(super) fn briefed(&self, opened: bool) -> Result<Briefed> {
+        let next = self.next()?;
+        let briefing = self.write_briefing(&next)?;
+        let packet =
+            self.packet.clone().map(|packet| self.project.packet_view(&self.standing, packet, &self.content));
+        Ok(Briefed { packet: packet.transpose()?, opened, briefing, notice: None, request: None, next })
+    }
+
+    /// Keeps `.sprag/views/packet.md` true for agents that only read files.
+    pub(crate) fn write_packet_view(&self) -> Result<()> {
+        self.write_briefing(&self.next()?).map(drop)
+    }
+
+    fn write_briefing(&self, next: &Next) -> Result<Option<String>> {
+        let briefing = self.packet.as_ref().map(|packet| self.briefing(packet, next)).transpose()?;
+        let idle = || format!("# No packet is open\n\n{}\n", next.text);
+        self.project.write_view(VIEW, &briefing.clone().unwrap_or_else(idle));
+        Ok(briefing)
+    }
+
+    fn briefing(&self, packet: &Packet, next: &Next) -> Result<String> {
+        let (plan, stage, now) = (&self.plan, self.standing.current(), self.project.host.now());
+        let labelled =
+            |label: &str, text: &Option<String>| text.as_ref().map(|text| format!("{label}: {text}"));
+        let overdue = self
+            .project
+            .overdue()?
+            .into_iter()
+            .map(|it| format!("{} (due {}): {}", it.id, when::relative(it.due.0, now.0), it.text));
+        let findings = packet.refusal.iter().flat_map(|refusal| &refusal.findings);
+        let target = self
+            .target()
+            .map(|target| format!(", on the way to {}", self.standing.ladder.stage(target).title));
+        let target = target.filter(|_| self.target() != Some(&stage.id));
+
+        let work = [
+            Some(packet.brief.title.clone()),
+            labelled("Why it is back", &packet.reason),
+            Some(format!("At {}{}: {}", stage.title, target.unwrap_or_default(), stage.work)),
+        ];
+        let context = [
+            labelled("Product", &plan.product),
+            labelled("Users", &plan.target_users),
+            labelled("MVP", &plan.mvp),
+            labelled("Success", &plan.success_criteria),
+            labelled("Focus", &plan.current_focus),
+            labelled("Built with", &plan.build_style),
+        ];
+        let limits = [
+            packet.brief.read_only.then(|| "Change no file: this packet is read-only.".into()),
+            (!packet.brief.scope.is_empty())
+                .then(|| format!("Change nothing outside: {}", packet.brief.scope.join(", "))),
+            labelled("Non-goals", &plan.non_goals),
+            labelled("Constraints", &plan.constraints),
+            (!stage.avoid.is_empty()).then(|| format!("Not at this stage: {}", stage.avoid)),
+            Some("Weaken no test, gate or plan limit: that takes a person's signature.".into()),
+        ];
+        let then = [
+            next.text.clone(),
+            "`sprag complete --next TEXT` also names the next packet. If you cannot finish honestly, `sprag block REASON`.".into(),
+        ];
+        let sections = [
+            Section::new("Overdue", overdue),
+            Section::new("Do", work.into_iter().flatten()),
+            Section::new("Fix first", findings.map(|finding| finding.message.clone())),
+            Section::new("The plan (plan.md)", context.into_iter().flatten()),
+            Section::new("Do not", limits.into_iter().flatten()),
+            Section::new("How it is checked", self.checks(packet)),
+            Section::new("Next", then),
+        ];
+        Ok(page::fit(&format!("Packet {}", packet.id), &sections, MAX_BYTES))
+    }
+
+    fn checks(&self, packet: &Packet) -> Vec<String> {
+        let ladder = &self.standing.ladder;
+        let mut lines =
+            Vec::from_iter(packet.brief.criteria.iter().map(|criterion| match &criterion.means {
+                Means::Command { run } if criterion.red == Some(false) => {
+                    format!("`{}` must pass. It already did, so it proves nothing new.", run.shell_line())
+                }
+                Means::Command { run } => format!("`{}` must pass.", run.shell_line()),
+                Means::Axis { axis } => {
+                    let review = ladder
+                        .axis(axis)
+                        .filter(|it| it.judgement)
+                        .map(|_| format!(" If none can: `sprag review {axis} TEXT`."));
+                    format!(
+                        "Prove it with a command that could fail: `sprag verify --axis {axis} -- COMMAND`.{}",
+                        review.unwrap_or_default()
+                    )
+                }
+                Means::Person { text } => format!("A person must confirm: {text}"),
+            }));
+        let gates = Vec::from_iter(
+            self.standing.checks.gates.iter().map(|gate| format!("{} (`{}`)", gate.name, gate.command)),
+        );
+        if !gates.is_empty() {
+            lines.push(format!("Every gate must pass; `sprag check` runs them: {}", gates.join(", ")));
+        } else if lines.is_empty() {
+            lines.push("There are no gates, so prove the work yourself: `sprag verify -- COMMAND`.".into());
+        }
+        if self.standing.current().self_review {
+            lines.push("Last of all, weigh the work against the plan: `sprag review self TEXT`.".into());
+        }
+        lines
+    }
+}

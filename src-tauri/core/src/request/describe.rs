@@ -1,0 +1,79 @@
+//! Each kind of request in words.
+
+use sprag_log::PublicKey;
+
+use super::Action;
+use crate::{Project, Result, packet::Packet, stage::Ladder, text};
+
+impl Project {
+    /// A title, and what approving does.
+    pub(crate) fn describe_action(&self, action: &Action, ladder: &Ladder) -> Result<(String, String)> {
+        let stage = |id: &str| &ladder.stage(id).title;
+        let fingerprint = |key: &str| {
+            PublicKey::parse(key).map_or_else(|_| "that is not valid".into(), |key| key.fingerprint())
+        };
+        let packet = action.packet().map(|id| self.journal.get::<Packet>(id)).transpose()?.flatten();
+        let packet = packet.map(|packet| format!("“{}”", text::clip(&packet.brief.title, 80)));
+        Ok(match action {
+            Action::Advance { from, to, retire } => {
+                let retires = (!retire.is_empty()).then(|| {
+                    format!(" It retires {} that no longer pass.", text::count(retire.len(), "check"))
+                });
+                let summary = format!(
+                    "Runs the proofs of {} again, signs, and moves the stage.{}",
+                    stage(from),
+                    retires.unwrap_or_default()
+                );
+                (format!("Advance to {}", stage(to)), summary)
+            }
+            Action::SetStage { from, to } => (
+                format!("Set the stage to {}", stage(to)),
+                format!(
+                    "Current Stage was edited in plan.md. Approving leaves {} with no proof; rejecting restores the line.",
+                    stage(from)
+                ),
+            ),
+            Action::ReviewStage { from, to } => (
+                format!("Review the move to {}", stage(to)),
+                format!(
+                    "{} was proven and left under a grant. Approving marks it as seen; rejecting ends the grant.",
+                    stage(from)
+                ),
+            ),
+            Action::Grant { up_to, until } => (
+                format!("Advance without a click up to {}", stage(up_to)),
+                format!(
+                    "Until {until}, a stage that commands alone have proven is left without asking. It covers no waiver."
+                ),
+            ),
+            Action::Waiver { items, .. } => (
+                format!(
+                    "Accept weaker checks{}",
+                    packet.map(|title| format!(" in {title}")).unwrap_or_default()
+                ),
+                match items.as_slice() {
+                    [only] => only.message.clone(),
+                    _ => {
+                        format!("{} would let more through than before.", text::count(items.len(), "change"))
+                    }
+                },
+            ),
+            Action::SignOff { .. } => (
+                format!("Sign off {}", packet.unwrap_or_else(|| "a packet".into())),
+                "Your signature stands in for what no command can prove, on exactly these files.".into(),
+            ),
+            Action::Enrol { key } => (
+                "Add an approver".into(),
+                format!("The key {} could then approve anything.", fingerprint(key)),
+            ),
+            Action::RemoveApprover { key } => (
+                "Remove an approver".into(),
+                format!("The key {} could no longer approve.", fingerprint(key)),
+            ),
+            Action::ResetKey => (
+                "Replace a lost key".into(),
+                "The new key is unverified for everyone who has not pinned it.".into(),
+            ),
+        })
+    }
+}

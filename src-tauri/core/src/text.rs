@@ -1,0 +1,69 @@
+//! Users' text: limits on the way in, and short forms on the way out.
+
+use crate::{Error, ErrorCode, Result};
+
+/// The most that a title, reason or note may hold.
+pub const MAX_TEXT_BYTES: usize = 16 * 1024;
+
+/// The text without its outer white space, if it says anything and is within the limit.
+pub fn required(what: &str, text: &str) -> Result<String> {
+    let text = text.trim();
+    if text.is_empty() {
+        return Err(Error::new(
+            ErrorCode::BadInput,
+            format!("The {what} is empty."),
+            "Say it in a sentence.",
+        ));
+    }
+    if text.len() > MAX_TEXT_BYTES {
+        let message = format!("The {what} is {} bytes long; the limit is {MAX_TEXT_BYTES}.", text.len());
+        return Err(Error::new(
+            ErrorCode::TooLarge,
+            message,
+            "Keep the detail in a file, and name the file here.",
+        ));
+    }
+    Ok(text.into())
+}
+
+/// As `required`, for text that may be left out. Blank text counts as left out.
+pub fn optional(what: &str, text: Option<&str>) -> Result<Option<String>> {
+    text.filter(|text| !text.trim().is_empty()).map(|text| required(what, text)).transpose()
+}
+
+/// One line of at most `bytes`, ending in an ellipsis where it was cut.
+pub fn clip(text: &str, bytes: usize) -> String {
+    let mut line = String::new();
+    for word in text.split_whitespace() {
+        line.extend([if line.is_empty() { "" } else { " " }, word]);
+        if line.len() > bytes {
+            line.truncate(line.floor_char_boundary(bytes.saturating_sub('…'.len_utf8())));
+            line.push('…');
+            break;
+        }
+    }
+    line
+}
+
+/// The first few items, and how many more there are.
+pub fn some_of<T: AsRef<str>>(items: &[T]) -> String {
+    const SHOWN: usize = 5;
+    let shown = items.iter().take(SHOWN).map(AsRef::as_ref).collect::<Vec<_>>().join(", ");
+    if items.len() > SHOWN { format!("{shown} and {} more", items.len() - SHOWN) } else { shown }
+}
+
+/// "1 packet", "2 packets".
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn clipping_keeps_whole_characters_within_the_limit() {
+        assert_eq!(clip(" one\r\n two ", 7), "one two");
+        assert_eq!(clip("메모를 추가한다", 11), "메모…");
+    }
+}
