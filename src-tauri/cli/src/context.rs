@@ -1,11 +1,14 @@
 //! What every command is handed.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use sprag_gates::Cancel;
+use sprag_core::{Host, Progress, Project};
+use sprag_gates::{Cancel, pipeline};
 
 use crate::error::{Error, Result};
 use crate::output::Output;
+use crate::surroundings;
 
 pub struct Context {
     /// Absolute. The process is in it too, so a relative path in an argument needs no joining.
@@ -26,6 +29,32 @@ impl Context {
                 Error::usage(message, "Name a folder that exists with -C.")
             })?;
         Ok(Self { directory, output, cancel: Cancel::armed_by(cancel_on_signals) })
+    }
+
+    pub fn host(&self) -> Host {
+        let output = self.output;
+        let progress = move |progress| match progress {
+            Progress::Indexing { done, total } => {
+                output.progress(format_args!("Reading the log: {done} of {total} entries"))
+            }
+            Progress::Started { command: name }
+            | Progress::Gate { event: pipeline::Progress::Started { gate: name } } => {
+                output.progress(format_args!("Running {name}"));
+            }
+            _ => {}
+        };
+        Host {
+            home: surroundings::home(),
+            data: surroundings::data(),
+            cancel: self.cancel.clone(),
+            progress: Arc::new(progress),
+            ..Host::new(surroundings::actor(), surroundings::environment())
+        }
+    }
+
+    /// The project that the working directory lies in.
+    pub fn project(&self) -> Result<Project> {
+        Ok(Project::open(&self.directory, self.host())?)
     }
 }
 

@@ -3,45 +3,18 @@
 use std::process::ExitCode;
 
 use serde::Serialize;
-use sprag_gates::Conclusion;
+pub use sprag_core::Ending as Exit;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// Where several apply, the greatest wins.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Exit {
-    Fine,
-    /// Only a person can move this on.
-    Waiting,
-    /// A tool could not run or timed out, so the code is not to blame.
-    Tool,
-    /// The work or the input was judged and refused.
-    Refused,
-    /// Usage or set-up.
-    Usage,
-}
-
-impl From<Exit> for ExitCode {
-    fn from(exit: Exit) -> Self {
-        Self::from(match exit {
-            Exit::Fine => 0,
-            Exit::Refused => 1,
-            Exit::Usage => 2,
-            Exit::Tool => 3,
-            Exit::Waiting => 4,
-        })
-    }
-}
-
-impl From<Conclusion> for Exit {
-    fn from(conclusion: Conclusion) -> Self {
-        match conclusion {
-            Conclusion::Passed => Self::Fine,
-            Conclusion::Failed => Self::Refused,
-            Conclusion::NothingRan => Self::Usage,
-            Conclusion::ToolBroke => Self::Tool,
-        }
-    }
+pub fn exit_code(exit: Exit) -> ExitCode {
+    ExitCode::from(match exit {
+        Exit::Fine => 0,
+        Exit::Refused => 1,
+        Exit::Usage => 2,
+        Exit::Tool => 3,
+        Exit::Waiting => 4,
+    })
 }
 
 #[derive(Debug, Serialize)]
@@ -72,6 +45,12 @@ impl From<sprag_gates::Error> for Error {
     fn from(cause: sprag_gates::Error) -> Self {
         let exit = if matches!(cause, sprag_gates::Error::Cancelled) { Exit::Tool } else { Exit::Usage };
         Self::new(exit, cause.code(), cause.to_string(), cause.hint())
+    }
+}
+
+impl From<sprag_core::Error> for Error {
+    fn from(cause: sprag_core::Error) -> Self {
+        Self::new(cause.ending(), sprag_core::text::name_of(&cause.code), cause.message, cause.hint)
     }
 }
 

@@ -4,8 +4,10 @@ mod arguments;
 mod commands;
 mod context;
 mod error;
+mod key;
 mod output;
 mod page;
+mod show;
 mod surroundings;
 
 use std::ffi::OsString;
@@ -13,19 +15,18 @@ use std::process::ExitCode;
 
 use crate::arguments::Invocation;
 use crate::context::Context;
-use crate::error::{Exit, Result};
+use crate::error::{Exit, Result, exit_code};
 use crate::output::Output;
 
 fn main() -> ExitCode {
     let words: Vec<OsString> = std::env::args_os().collect();
-    match arguments::parse(&words) {
+    exit_code(match arguments::parse(&words) {
         Ok(invocation) => {
             let output = Output::new(invocation.json);
             run(invocation, output).unwrap_or_else(|error| output.fail(&error))
         }
         Err(problem) => Output::new(arguments::asks_for_json(&words)).usage(&problem),
-    }
-    .into()
+    })
 }
 
 fn run(mut invocation: Invocation, output: Output) -> Result<Exit> {

@@ -1,7 +1,8 @@
 //! Answers go to stdout, as text or as one JSON object. All else goes to stderr.
 
 use std::fmt::Display;
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind, IsTerminal, Write};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
@@ -55,6 +56,13 @@ impl Output {
         )
     }
 
+    /// Shows what is going on, until anything else is printed.
+    pub fn progress(self, text: impl Display) {
+        if io::stderr().is_terminal() {
+            under_way().get_or_insert_with(|| self.spinner()).say(text);
+        }
+    }
+
     pub fn fail(self, error: &Error) -> Exit {
         if !self.json || self.show(&json!({ "error": error }), |_| {}).is_err() {
             self.aside(|page| {
@@ -80,6 +88,11 @@ impl Output {
             Ok(()) => Exit::Fine,
         }
     }
+}
+
+fn under_way() -> MutexGuard<'static, Option<Spinner>> {
+    static SPINNER: Mutex<Option<Spinner>> = Mutex::new(None);
+    SPINNER.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// One line on what is going on. It appears at the first `say` and goes with its last clone.
@@ -112,6 +125,7 @@ fn styled<S>(stream: S, write: impl FnOnce(&mut Page)) -> io::Result<()>
 where
     S: anstream::stream::RawStream + anstream::stream::AsLockedWrite,
 {
+    under_way().take().iter().for_each(Spinner::clear);
     let mut text = Page::written_by(write);
     if anstream::AutoStream::choice(&stream) == anstream::ColorChoice::Never {
         text = anstream::adapter::strip_str(&text).to_string();

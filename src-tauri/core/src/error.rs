@@ -4,6 +4,7 @@ use std::{fmt::Display, io, path::Path};
 
 use serde::Serialize;
 use specta::Type;
+use sprag_gates::Conclusion;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -19,6 +20,17 @@ pub enum Ending {
     Refused,
     /// Usage or set-up.
     Usage,
+}
+
+impl From<Conclusion> for Ending {
+    fn from(conclusion: Conclusion) -> Self {
+        match conclusion {
+            Conclusion::Passed => Self::Fine,
+            Conclusion::Failed => Self::Refused,
+            Conclusion::NothingRan => Self::Usage,
+            Conclusion::ToolBroke => Self::Tool,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Type)]

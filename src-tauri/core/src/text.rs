@@ -57,6 +57,11 @@ pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
+/// What JSON calls a variant that holds no data.
+pub fn name_of(variant: &impl serde::Serialize) -> String {
+    serde_json::to_value(variant).ok().and_then(|name| name.as_str().map(Into::into)).unwrap_or_default()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -1,13 +1,32 @@
 //! The registry. A command is a module with an `Args` struct, whose doc comment is its help, and a
 //! `run(Args, &Context) -> Result<Exit>`.
 
+mod advance;
+mod approve;
+mod approver;
+mod block;
 mod check;
+mod complete;
 mod completions;
 mod doctor;
+mod drop;
 mod fix;
+mod grant;
 mod hint;
+mod inbox;
+mod init;
 mod install;
+mod output;
+mod packet;
+mod reject;
+mod resume;
+mod review;
+mod run;
+mod signature;
+mod status;
+mod timeline;
 mod uninstall;
+mod verify;
 mod version;
 
 use clap::{ArgMatches, Command};
@@ -37,6 +56,15 @@ macro_rules! command {
 #[rustfmt::skip]
 pub static TOPICS: &[(&str, &[Entry])] = &[
     ("Work", &[
+        command!("status", status),
+        command!("run", run),
+        command!("resume", resume),
+        command!("verify", verify),
+        command!("review", review),
+        command!("complete", complete),
+        command!("block", block),
+        command!("drop", drop),
+        command!("advance", advance),
     ]),
     ("Gates", &[
         command!("check", check),
@@ -44,16 +72,26 @@ pub static TOPICS: &[(&str, &[Entry])] = &[
         command!("hint", hint),
     ]),
     ("Decisions", &[
+        command!("inbox", inbox),
+        command!("approve", approve),
+        command!("reject", reject),
+        command!("grant", grant),
+        command!("approver", approver),
+        command!("signature", signature),
     ]),
     ("Memory", &[
     ]),
     ("Planning", &[
+        command!("packet", packet),
     ]),
     ("Agents", &[
     ]),
     ("History", &[
+        command!("timeline", timeline),
+        command!("output", output),
     ]),
     ("Set-up", &[
+        command!("init", init),
         command!("install", install),
         command!("uninstall", uninstall),
         command!("doctor", doctor),

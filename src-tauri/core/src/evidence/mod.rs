@@ -38,7 +38,7 @@ impl Runnable {
         sprag_log::hash(self.shell_line())[..16].into()
     }
 
-    pub(crate) fn shell_line(&self) -> String {
+    pub fn shell_line(&self) -> String {
         let command = crate::privacy::readable(&self.command);
         match &self.cwd {
             Some(cwd) => format!("cd {} && {command}", sprag_gates::quote(cwd)),
