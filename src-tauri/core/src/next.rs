@@ -155,9 +155,23 @@ impl Situation<'_> {
         }
 
         let rows = self.readiness()?;
-        let missing = rows.iter().filter(|row| row.needs_work()).min_by_key(|row| row.judgement);
+        // Every change outdates a review, so one that has been given is renewed last.
+        let missing = rows.iter().filter(|row| row.needs_work()).min_by_key(|row| row.reviewed);
         if let Some(request) = project.waiting_request(Action::ADVANCE)?.filter(|_| missing.is_none()) {
-            return Ok(Step::Other(Next::wait(&request, "approve the stage")));
+            let granted = matches!(&request.ask.action, Action::Advance { to, retire, .. }
+                if project.usable_grant(&self.standing, to, &request.ask.reviews, !retire.is_empty())?.is_some());
+            let advance = || {
+                Next::new(
+                    NextAction::Advance,
+                    "Run `sprag advance`: a grant now covers it.",
+                    Some("sprag advance"),
+                )
+            };
+            return Ok(Step::Other(if granted {
+                advance()
+            } else {
+                Next::wait(&request, "approve the stage")
+            }));
         }
         if let Some(request) = project.waiting_request(&Action::waiver_question(None))? {
             return Ok(Step::Other(Next::wait(&request, "accept weaker checks")));

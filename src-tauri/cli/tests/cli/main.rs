@@ -3,6 +3,7 @@
 mod frame;
 mod project;
 mod reference;
+mod spine;
 
 #[test]
 fn no_test_file_is_forgotten() {

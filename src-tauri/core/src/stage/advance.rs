@@ -6,7 +6,7 @@ use specta::Type;
 use super::Readiness;
 use crate::{
     Ending, Error, ErrorCode, Finding, FindingCode, Next, Project, Result,
-    approval::{Standing, StandingEvent, Verdict},
+    approval::{Grant, Standing, StandingEvent, Verdict},
     checks::Report,
     content::{Content, LazyContent},
     evidence::{Evidence, Run},
@@ -67,9 +67,11 @@ impl Project {
             rows.iter().filter_map(|row| Some(row.review.as_ref()?.id.clone())).collect();
         let mut proofs = self.stage_proofs(&standing, &rows)?;
         let to = standing.ladder.after(&standing.stage).map(|stage| stage.id.clone());
-        // Words, a retired criterion or a stage that the person has just refused are theirs to decide.
-        let unattended = reviews.is_empty() && retiring.is_empty() && !self.was_refused(&standing)?;
-        let grant = to.as_ref().and_then(|to| standing.grant_for(to, self.host.now())).filter(|_| unattended);
+        let grant = to
+            .as_ref()
+            .map(|to| self.usable_grant(&standing, to, &reviews, !retiring.is_empty()))
+            .transpose()?
+            .flatten();
         let mut trial = self.try_stage(&standing, &proofs, content.force()?, grant.is_some())?;
 
         let may_retire =
@@ -234,13 +236,19 @@ impl Project {
         Ok((findings, request))
     }
 
-    fn was_refused(&self, standing: &Standing) -> Result<bool> {
-        let Some((request, decision)) = self.last_answer(standing, Action::ADVANCE)? else {
-            return Ok(false);
-        };
-        let this_stage =
-            matches!(&request.ask.action, Action::Advance { from, .. } if *from == standing.stage);
-        Ok(this_stage && decision.verdict == Verdict::Rejected)
+    /// Words, a retired criterion or a stage that the person has just refused are theirs to decide.
+    pub(crate) fn usable_grant<'a>(
+        &self,
+        standing: &'a Standing,
+        to: &str,
+        reviews: &[String],
+        retires: bool,
+    ) -> Result<Option<&'a Grant>> {
+        let refused = self.last_answer(standing, Action::ADVANCE)?.is_some_and(|(request, decision)| {
+            decision.verdict == Verdict::Rejected
+                && matches!(&request.ask.action, Action::Advance { to: asked, .. } if asked == to)
+        });
+        Ok(standing.grant_for(to, self.host.now()).filter(|_| reviews.is_empty() && !retires && !refused))
     }
 }
 

@@ -36,6 +36,8 @@ pub struct Readiness {
     pub judgement: bool,
     /// Such a review. It proves nothing, but lets the person decide.
     pub review: Option<Review>,
+    /// There has been a review, of this content or another.
+    pub reviewed: bool,
     /// Why it is missing although a command for it passed.
     pub note: Option<String>,
 }
@@ -93,6 +95,7 @@ impl Project {
                 },
                 evidence,
                 judgement: axis.judgement,
+                reviewed,
                 note: shared.then(|| {
                     format!(
                         "Its command already proves another axis, and at {} each needs its own.",
