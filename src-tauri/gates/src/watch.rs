@@ -63,9 +63,11 @@ impl Checker {
                 if cancel.is_cancelled() {
                     break;
                 }
-                report(outcome);
                 in_a_row += 1;
-                if settle(&wakes) && in_a_row < MAX_RUNS_IN_A_ROW {
+                // What changes after the run has ended is not a gate's doing, and always counts.
+                let at_limit = (in_a_row >= MAX_RUNS_IN_A_ROW).then(digest);
+                report(outcome);
+                if settle(&wakes) && at_limit.is_none_or(|left| left != digest()) {
                     continue;
                 }
             }

@@ -1,6 +1,8 @@
 //! Tests of the real `sprag` binary, a module per topic. They link as one program because linking is slow.
 
 mod frame;
+#[cfg(unix)]
+mod gates;
 mod project;
 mod reference;
 mod spine;

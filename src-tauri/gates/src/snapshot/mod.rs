@@ -1,9 +1,12 @@
 //! Judging what is being committed or pushed, rather than the working files.
 
+mod dependencies;
+
 use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use self::dependencies::Checkout;
 use crate::pipeline::OnProgress;
 use crate::tree::{GitDirs, Tree, TreeError};
 use crate::{Cancel, Checker, Error, Result, Verdict, git};
@@ -63,7 +66,8 @@ impl Checker {
         let project: PathBuf = checkout.join(prefix).components().collect();
         fs::create_dir_all(&project).map_err(Error::io(&project))?;
         tree.export_staged(&checkout)?;
-        let linked = self.link_ignored(&tree, &checkout)?;
+        let copy = Checkout { top: &top, folder: &checkout };
+        let linked = copy.link_ignored(&tree, &self.options.state)?;
         lend_history(&checkout, &dirs, &index, head, &linked).map_err(Error::io(&checkout))?;
 
         let mut there = match self.reread(&project) {
@@ -77,6 +81,7 @@ impl Checker {
             Err(error) => return Err(error),
         };
         there.options.use_cache = false;
+        copy.redirect(&mut there.environment, &linked);
         there.check(cancel, progress)
     }
 
@@ -91,29 +96,6 @@ impl Checker {
         environment.set("GIT_INDEX_FILE", index);
         git::ask(&self.root, &environment, &["-c", "core.splitIndex=false", "read-tree", &commit])?;
         Ok(commit)
-    }
-
-    /// Makes dependencies such as `node_modules` reachable from the checkout.
-    fn link_ignored(&self, tree: &Tree, checkout: &Path) -> Result<Vec<PathBuf>> {
-        let mut linked = Vec::new();
-        for path in tree.ignored_paths()? {
-            let (mut original, link) = (tree.root().join(&path), checkout.join(&path));
-            let is_ours = self.options.state.own_paths().iter().any(|own| own.starts_with(&original));
-            let has_place = link.parent().is_some_and(Path::is_dir) && link.symlink_metadata().is_err();
-            // Python would take compiled files for those of the staged source.
-            if is_ours || !has_place || path.ends_with("__pycache__") {
-                continue;
-            }
-            // Build tools go by file times, so a shared `target` would later pass off the staged
-            // build as the working one. Snapshots get a lasting one of their own.
-            if original.join("CACHEDIR.TAG").exists() && !original.join("pyvenv.cfg").exists() {
-                original = self.options.state.local.join("snapshot").join(&path);
-                fs::create_dir_all(&original).map_err(Error::io(&original))?;
-            }
-            make_link(&original, &link).map_err(Error::io(&link))?;
-            linked.push(path);
-        }
-        Ok(linked)
     }
 }
 
@@ -146,15 +128,4 @@ fn lend_history(
         fs::copy(index, git.join("index"))?;
     }
     Ok(())
-}
-
-#[cfg(unix)]
-fn make_link(original: &Path, link: &Path) -> io::Result<()> {
-    std::os::unix::fs::symlink(original, link)
-}
-
-/// Symbolic links need a privilege that most Windows accounts lack.
-#[cfg(windows)]
-fn make_link(original: &Path, link: &Path) -> io::Result<()> {
-    if original.is_dir() { junction::create(original, link) } else { fs::copy(original, link).map(drop) }
 }
