@@ -92,6 +92,8 @@ pub struct TimelineEvent {
     #[serde(rename = "type")]
     pub kind: String,
     pub voice: Voice,
+    /// For a signature, whether this user has pinned its key.
+    pub verified: Option<bool>,
     pub tone: Tone,
     pub text: String,
     pub packet: Option<String>,
@@ -153,7 +155,9 @@ impl Project {
             .transpose()?
             .flatten()
             .map(|it| it.brief.title);
+        let decision = standing.decisions.iter().find(|it| voice == Voice::Signature && it.entry == entry);
         Ok(Some(TimelineEvent {
+            verified: decision.map(|decision| self.signatory(&decision.by).verified),
             entry,
             position,
             time: Time(time),
