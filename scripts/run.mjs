@@ -10,7 +10,12 @@ const needsShell = (program) => process.platform === "win32" && program === "npm
 /** Runs a step with its output on the terminal, and ends this script if the step fails. */
 export function run(program, args, options = {}) {
   console.log(`\n> ${[program, ...args].join(" ")}`);
-  const step = spawnSync(program, args, { cwd: root, stdio: "inherit", shell: needsShell(program), ...options });
+  const step = spawnSync(program, args, {
+    cwd: root,
+    stdio: "inherit",
+    shell: needsShell(program),
+    ...options,
+  });
   if (step.error) stop(`Could not start ${program}: ${step.error.message}`);
   if (step.status !== 0) process.exit(step.status ?? 1);
 }
@@ -40,5 +45,11 @@ export function built(name) {
  * features as `cargo test --workspace`, so the dependencies are compiled once for both.
  */
 export function build(...programs) {
-  run("cargo", ["build", "--workspace", "--test", "bindings", ...programs.flatMap((name) => ["--bin", name])]);
+  run("cargo", [
+    "build",
+    "--workspace",
+    "--test",
+    "bindings",
+    ...programs.flatMap((name) => ["--bin", name]),
+  ]);
 }

@@ -11,6 +11,8 @@ const forTheApp = [
   [program("cc"), "build-essential", "gcc", "base-devel"],
   [program("pkg-config"), "pkg-config", "pkgconf-pkg-config", "pkgconf"],
   [program("git"), "git", "git", "git"],
+  // The demo project's tests.
+  [program("python3"), "python3", "python3", "python"],
   [library("webkit2gtk-4.1"), "libwebkit2gtk-4.1-dev", "webkit2gtk4.1-devel", "webkit2gtk-4.1"],
   [
     library("ayatana-appindicator3-0.1"),

@@ -1,1 +1,75 @@
-fn main() {}
+//! Sprag's window. It holds no rules: each command calls `Project` and hands the answer to the page.
+
+#![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
+
+mod assets;
+mod bindings;
+mod commands;
+mod environment;
+mod jobs;
+mod menu;
+mod preferences;
+mod shell;
+mod watcher;
+mod workspace;
+
+use std::error::Error;
+use std::path::Path;
+use std::{env, ffi::OsString};
+
+use tauri::{AppHandle, Manager, RunEvent, WindowEvent};
+
+use shell::Shell;
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let commands = commands::all();
+    let arguments: Vec<OsString> = env::args_os().skip(1).collect();
+    if let [flag, file] = arguments.as_slice()
+        && flag == "--write-bindings"
+    {
+        return bindings::write(&commands, Path::new(file));
+    }
+
+    let app = tauri::Builder::default()
+        .plugin(tauri_plugin_single_instance::init(|app, arguments, cwd| {
+            show_window(app);
+            app.state::<Shell>().hand_over(Path::new(&cwd), arguments.iter().skip(1));
+        }))
+        .plugin(tauri_plugin_window_state::Builder::new().build())
+        .plugin(tauri_plugin_dialog::init())
+        .plugin(tauri_plugin_shell::init())
+        .menu(menu::build)
+        .on_menu_event(menu::chosen)
+        .on_window_event(|window, event| {
+            // File events can be lost, and network disks send none.
+            if let (WindowEvent::Focused(true), Some(shell)) = (event, window.try_state::<Shell>()) {
+                shell.look_again();
+            }
+        })
+        .invoke_handler(commands.invoke_handler())
+        .setup(move |app| {
+            commands.mount_events(app);
+            let data = match env::var_os("SPRAG_DATA_DIR").filter(|folder| !folder.is_empty()) {
+                Some(folder) => folder.into(),
+                None => app.path().local_data_dir()?.join("sprag"),
+            };
+            let shell = Shell::new(app.handle().clone(), data)?;
+            shell.hand_over(&env::current_dir().unwrap_or_default(), arguments.iter());
+            app.manage(shell);
+            Ok(())
+        })
+        .build(assets::context())?;
+
+    app.run(|app, event| {
+        if let RunEvent::Exit = event {
+            app.state::<Shell>().jobs.end_all();
+        }
+    });
+    Ok(())
+}
+
+fn show_window(app: &AppHandle) {
+    if let Some(window) = app.get_webview_window("main") {
+        let _ = window.show().and_then(|()| window.unminimize()).and_then(|()| window.set_focus());
+    }
+}

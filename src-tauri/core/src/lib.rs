@@ -5,6 +5,7 @@
 pub mod approval;
 pub mod checks;
 mod content;
+mod demo;
 mod error;
 pub mod evidence;
 mod finding;

@@ -1,0 +1,56 @@
+//! What the window may ask for. `build.rs` reads this list too, and lets the window call nothing else.
+
+mod approvers;
+mod gates;
+mod key;
+mod plan;
+mod projects;
+mod requests;
+mod timeline;
+mod window;
+
+use tauri::Wry;
+use tauri_specta::{Builder, ErrorHandlingMode, collect_commands, collect_events};
+
+use crate::menu::MenuChosen;
+use crate::shell::{FoldersNamed, ProjectChanged};
+
+pub fn all() -> Builder<Wry> {
+    Builder::new()
+        .error_handling(ErrorHandlingMode::Throw)
+        .events(collect_events![FoldersNamed, MenuChosen, ProjectChanged])
+        .commands(collect_commands![
+            approvers::enrol,
+            approvers::pin_approver,
+            approvers::remove_approver,
+            approvers::reset_key,
+            gates::pipeline,
+            gates::run_gates,
+            key::create_key,
+            key::lock_key,
+            key::signing_key,
+            key::unlock_key,
+            plan::plan,
+            plan::revoke_grant,
+            plan::save_plan,
+            plan::sign_grant,
+            projects::build_demo,
+            projects::forget_project,
+            projects::mark_looked,
+            projects::open_folder,
+            projects::overview,
+            projects::preview_set_up,
+            projects::set_up,
+            projects::take_folders,
+            projects::workspace,
+            requests::approve,
+            requests::reject,
+            requests::review,
+            timeline::raw_entry,
+            timeline::timeline,
+            window::cancel_job,
+            window::pick_file,
+            window::pick_folder,
+            window::set_theme,
+        ])
+}

@@ -1,0 +1,17 @@
+import type { Component } from "svelte";
+import type { Status } from "$lib/backend";
+import type { Project } from "$lib/state/project.svelte";
+import GateSummary from "./GateSummary.svelte";
+import NeedsYou from "./NeedsYou.svelte";
+import OpenPacket from "./OpenPacket.svelte";
+import Readiness from "./Readiness.svelte";
+import SinceLastLook from "./SinceLastLook.svelte";
+
+export interface NowProps {
+  project: Project;
+  status: Status;
+}
+
+/** The sections of Now's two columns, from the top. One that has nothing to say renders nothing. */
+export const main: Component<NowProps>[] = [NeedsYou, OpenPacket, SinceLastLook];
+export const side: Component<NowProps>[] = [Readiness, GateSummary];
