@@ -4,7 +4,6 @@
 
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
-import { setTimeout as pause } from "node:timers/promises";
 import { Desktop } from "./support/desktop.mjs";
 import { keepWorking, PASSPHRASE, shop } from "./support/scenes.mjs";
 
@@ -13,21 +12,8 @@ mkdirSync(folder, { recursive: true });
 const desktop = await Desktop.start();
 
 async function photograph(name) {
-  if (wanted.length > 0 && !wanted.some((word) => name.includes(word))) return;
-  for (const [size, width, height] of [
-    ["small", 900, 600],
-    ["large", 1280, 820],
-  ]) {
-    await desktop.resize(width, height);
-    for (const theme of ["light", "dark"]) {
-      await desktop.window.run(
-        (chosen) => document.documentElement.setAttribute("data-theme", chosen),
-        theme,
-      );
-      await pause(250);
-      await desktop.window.screenshot(join(folder, `${name}-${size}-${theme}.png`));
-    }
-  }
+  if (wanted.length === 0 || wanted.some((word) => name.includes(word)))
+    await desktop.photograph(join(folder, name));
 }
 
 try {

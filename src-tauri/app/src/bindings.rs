@@ -16,7 +16,9 @@ pub fn write(commands: &Builder<Wry>, file: &Path) -> Result<(), Box<dyn Error>>
 fn as_written(typescript: &str) -> String {
     let is_spare = |block: &str| {
         let declaration = block.lines().find_map(|line| line.strip_prefix("export type ")?.split_once(" = "));
-        declaration.is_some_and(|(name, body)| name.ends_with("_Deserialize") || body.starts_with(&format!("{name}_Serialize | ")))
+        declaration.is_some_and(|(name, body)| {
+            name.ends_with("_Deserialize") || body.starts_with(&format!("{name}_Serialize | "))
+        })
     };
     let kept: Vec<&str> = typescript.split("\n\n").filter(|block| !is_spare(block)).collect();
     kept.join("\n\n").replace("_Serialize", "").replace("_Deserialize", "")

@@ -62,7 +62,8 @@ fn outside(variables: Variables, mount: &Path) -> Variables {
         if !env::split_paths(&value).any(|entry| entry.starts_with(mount)) {
             return Some((name, value));
         }
-        let kept = env::split_paths(&value).filter(|entry| !entry.starts_with(mount) && entry != Path::new(""));
+        let kept =
+            env::split_paths(&value).filter(|entry| !entry.starts_with(mount) && entry != Path::new(""));
         Some((name, env::join_paths(kept).ok().filter(|rest| !rest.is_empty())?))
     };
     variables.into_iter().filter_map(clean).collect()

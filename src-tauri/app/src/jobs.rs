@@ -47,7 +47,12 @@ impl Shell {
         lock(&self.jobs.0).insert(reporter.id(), cancel.clone());
         let pending = Arc::new(Mutex::new(Pending::default()));
         let sink = pending.clone();
-        let host = Host { cancel, live_output: true, progress: Arc::new(move |event| lock(&sink).push(event)), ..self.host().await };
+        let host = Host {
+            cancel,
+            live_output: true,
+            progress: Arc::new(move |event| lock(&sink).push(event)),
+            ..self.host().await
+        };
 
         let mut running = pin!(blocking(move || work(host)));
         loop {
@@ -84,7 +89,9 @@ impl Pending {
 
 fn output_bytes(event: &Progress) -> usize {
     match event {
-        Progress::Output { text } | Progress::Gate { event: pipeline::Progress::Output { text, .. } } => text.len(),
+        Progress::Output { text } | Progress::Gate { event: pipeline::Progress::Output { text, .. } } => {
+            text.len()
+        }
         _ => 0,
     }
 }

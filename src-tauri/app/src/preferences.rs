@@ -45,7 +45,8 @@ impl Preferences {
             read => read.map_err(|cause| Error::disk(file, cause))?,
         };
         serde_json::from_slice(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes)).or_else(|_| {
-            fs::rename(file, file.with_extension("damaged.json")).map_err(|cause| Error::disk(file, cause))?;
+            fs::rename(file, file.with_extension("damaged.json"))
+                .map_err(|cause| Error::disk(file, cause))?;
             Ok(Self::default())
         })
     }

@@ -12,7 +12,9 @@ use tauri::{AppHandle, Manager};
 use tauri_specta::Event;
 use tokio::sync::OnceCell;
 
-use crate::{environment, jobs::Jobs, preferences::Preferences, watcher::ProjectWatcher, workspace::Workspace};
+use crate::{
+    environment, jobs::Jobs, preferences::Preferences, watcher::ProjectWatcher, workspace::Workspace,
+};
 
 /// The files of the project with this root have changed.
 #[derive(Clone, Serialize, Type, Event)]
@@ -112,7 +114,8 @@ impl Shell {
     }
 
     pub fn signer(&self) -> Result<Arc<Signer>> {
-        let locked = || Error::new(ErrorCode::KeyLocked, "Your signing key is locked.", "Unlock it in Settings.");
+        let locked =
+            || Error::new(ErrorCode::KeyLocked, "Your signing key is locked.", "Unlock it in Settings.");
         lock(&self.signer).clone().ok_or_else(locked)
     }
 
@@ -123,7 +126,11 @@ impl Shell {
     pub async fn host(&self) -> Host {
         let ask = || async { environment::for_children(&self.app).await.into_iter().collect() };
         let environment = self.environment.get_or_init(ask).await.clone();
-        Host { home: self.app.path().home_dir().ok(), data: Some(self.data.clone()), ..Host::new("person", environment) }
+        Host {
+            home: self.app.path().home_dir().ok(),
+            data: Some(self.data.clone()),
+            ..Host::new("person", environment)
+        }
     }
 
     /// Opens the project and makes a quick call on it. For a call that runs commands, see [`Self::job`].
@@ -155,7 +162,10 @@ pub fn open(root: &Path, host: Host) -> Result<Project> {
     let (message, hint) = if root.is_dir() {
         ("The project's log is gone.", "Restore `.sprag/log` from git, or switch to a branch that has it.")
     } else {
-        ("The project's folder was moved or deleted.", "Show Sprag where it is now, or remove it from the list.")
+        (
+            "The project's folder was moved or deleted.",
+            "Show Sprag where it is now, or remove it from the list.",
+        )
     };
     Err(Error::new(ErrorCode::NoProject, message, hint))
 }
@@ -171,7 +181,11 @@ pub fn open_to_sign(root: &Path, host: Host, signer: &Signer) -> Result<Project>
 
 pub async fn blocking<T: Send + 'static>(work: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
     tauri::async_runtime::spawn_blocking(work).await.unwrap_or_else(|crash| {
-        Err(Error::new(ErrorCode::Usage, format!("Sprag failed: {crash}"), "This is a fault in Sprag. Please report it."))
+        Err(Error::new(
+            ErrorCode::Usage,
+            format!("Sprag failed: {crash}"),
+            "This is a fault in Sprag. Please report it.",
+        ))
     })
 }
 

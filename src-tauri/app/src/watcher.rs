@@ -119,13 +119,18 @@ impl Tree {
         match relative.strip_prefix(".sprag") {
             // The log counts even in a project that keeps it out of git. Of the local files, which the
             // app's own reading writes, only the gates' verdict and the folders on the way to it do.
-            Ok(inside) => inside.starts_with("log") || Path::new("local/gates/verdict.json").starts_with(inside),
+            Ok(inside) => {
+                inside.starts_with("log") || Path::new("local/gates/verdict.json").starts_with(inside)
+            }
             // Git's list of worktrees, but nothing inside their records.
             Err(_) if relative.starts_with(".git") => {
-                is_folder && (Path::new(WORKTREES).starts_with(relative) || relative.parent() == Some(Path::new(WORKTREES)))
+                is_folder
+                    && (Path::new(WORKTREES).starts_with(relative)
+                        || relative.parent() == Some(Path::new(WORKTREES)))
             }
             Err(_) => {
-                !relative.iter().any(|part| part == ".git") && !self.ignores.matched(relative, is_folder).is_ignore()
+                !relative.iter().any(|part| part == ".git")
+                    && !self.ignores.matched(relative, is_folder).is_ignore()
             }
         }
     }

@@ -56,8 +56,10 @@ fn worktrees(root: &Path) -> Vec<PathBuf> {
         dunce::canonicalize(dot_git.parent()?.join(inside)).ok()
     };
     let records = fs::read_dir(top.join(".git/worktrees")).into_iter().flatten().flatten();
-    let mut found: Vec<PathBuf> =
-        records.filter_map(|record| located(record.path())).filter(|folder| Project::exists(folder)).collect();
+    let mut found: Vec<PathBuf> = records
+        .filter_map(|record| located(record.path()))
+        .filter(|folder| Project::exists(folder))
+        .collect();
     found.sort();
     found
 }

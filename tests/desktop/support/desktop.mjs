@@ -26,14 +26,17 @@ export class Desktop {
     // The virtual screen has no GPU.
     WEBKIT_DISABLE_COMPOSITING_MODE: "1",
   };
+  /** The program that `launch` starts. */
+  app = built("sprag-desktop");
   #children = [];
   #driver = "";
   /** @type {Window | undefined} */
   window;
 
-  static async start() {
+  /** The app, and all else on this desktop, also gets the `variables`. */
+  static async start(variables = {}) {
     const desktop = new Desktop();
-    const { env } = desktop;
+    const env = Object.assign(desktop.env, variables);
     const screen = ["-displayfd", "1", "-screen", "0", "1600x1100x24", "-nolisten", "tcp"];
     env.DISPLAY = `:${await firstLine(desktop.spawn("Xvfb", screen))}`;
     const bus = ["--session", "--nofork", "--print-address"];
@@ -62,13 +65,13 @@ export class Desktop {
   /** Opens the app, closing it first if it is open. */
   async launch(...args) {
     await this.window?.close();
-    this.window = await Window.open(this.#driver, built("sprag-desktop"), args);
+    this.window = await Window.open(this.#driver, this.app, args);
     return this.window;
   }
 
   /** Starts the app a second time, which hands the folder to the window that is open. */
   openFromShell(folder) {
-    this.run(built("sprag-desktop"), [folder]);
+    this.run(this.app, [folder]);
   }
 
   /** `folder` is absolute, or in the home folder. */
@@ -92,6 +95,21 @@ export class Desktop {
   async resize(width, height) {
     this.xdotool("windowsize", this.#xWindow("Sprag"), width, height);
     await until(`the page is ${width} wide`, async () => (await this.window.run(() => innerWidth)) === width);
+  }
+
+  /** Writes `STEM-{small,large}-{light,dark}.png`. */
+  async photograph(stem) {
+    for (const [size, width, height] of [
+      ["small", 900, 600],
+      ["large", 1280, 820],
+    ]) {
+      await this.resize(width, height);
+      for (const theme of ["dark", "light"]) {
+        await this.window.run((chosen) => document.documentElement.setAttribute("data-theme", chosen), theme);
+        await pause(250);
+        await this.window.screenshot(`${stem}-${size}-${theme}.png`);
+      }
+    }
   }
 
   /** Drags a path from another program's window and lets go over the app. */

@@ -2,6 +2,13 @@
 
 export const PASSPHRASE = "correct horse";
 
+/** Answers the dialog that opens the first time that the person signs. */
+export async function createKey(window) {
+  await window.type("Passphrase", PASSPHRASE);
+  await window.type("Once more", PASSPHRASE);
+  await window.click("Create key");
+}
+
 const PLAN = `# Product Plan
 
 ## Product
@@ -130,4 +137,14 @@ export function keepWorking(demo) {
   demo.sprag("verify", "--axis", "core_ux", "--", ...unittest("cli"));
   demo.sprag("verify", "--", ...unittest("delete"));
   demo.spragExits(1, "verify", "--", ...unittest("bad_number"));
+}
+
+/** 10,000 lines of Python in twenty files. */
+export function largeChange() {
+  const rule = (file, number) =>
+    `def price_${file}_${number}(cents, code="SAVE${number}"):  # Rule ${number}\n    return round(cents * 0.${number + 1})\n`;
+  const text = (file) => Array.from({ length: 250 }, (_, number) => rule(file, number)).join("");
+  return Object.fromEntries(
+    Array.from({ length: 20 }, (_, file) => [`rules/part_${String(file).padStart(2, "0")}.py`, text(file)]),
+  );
 }

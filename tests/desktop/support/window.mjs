@@ -64,6 +64,10 @@ export class Window {
     return this.#use(selector, name, [["click", {}]]);
   }
 
+  async canClick(name) {
+    return Boolean(await this.run(control, "button", name));
+  }
+
   type(name, text) {
     return this.#use("input, textarea", name, [
       ["clear", {}],

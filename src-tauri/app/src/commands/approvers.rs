@@ -22,7 +22,9 @@ pub async fn pin_approver(shell: State<'_>, key: String, pinned: bool) -> Result
 #[tauri::command]
 #[specta::specta]
 pub async fn remove_approver(shell: State<'_>, root: PathBuf, key: String) -> Result<()> {
-    shell.signing(root, move |project, signer| project.remove_approver(&PublicKey::parse(&key)?, signer)).await
+    shell
+        .signing(root, move |project, signer| project.remove_approver(&PublicKey::parse(&key)?, signer))
+        .await
 }
 
 #[tauri::command]

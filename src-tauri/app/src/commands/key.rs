@@ -23,7 +23,12 @@ pub async fn signing_key(shell: State<'_>) -> Result<Option<SigningKey>> {
     let unlocked = held.is_some();
     let key = if unlocked { held } else { shell.keyring().public_key()? };
     let file = shell.keyring().key_file();
-    Ok(key.map(|key| SigningKey { public_key: key.as_str().into(), fingerprint: key.fingerprint(), file, unlocked }))
+    Ok(key.map(|key| SigningKey {
+        public_key: key.as_str().into(),
+        fingerprint: key.fingerprint(),
+        file,
+        unlocked,
+    }))
 }
 
 /// Makes a new key, or keeps a locked copy of the SSH key in `from`.

@@ -47,7 +47,9 @@ pub async fn open_folder(shell: State<'_>, path: PathBuf) -> Result<OpenedFolder
     if !folder.is_dir() {
         folder.pop();
     }
-    let Some(root) = Project::find_root(&folder) else { return Ok(OpenedFolder { folder, is_project: false }) };
+    let Some(root) = Project::find_root(&folder) else {
+        return Ok(OpenedFolder { folder, is_project: false });
+    };
     shell.list(root)?;
     Ok(OpenedFolder { folder: root.into(), is_project: true })
 }

@@ -22,7 +22,9 @@ pub async fn approve(
     reporter: Reporter,
 ) -> Result<Approval> {
     let signer = shell.signer()?;
-    shell.job(reporter, move |host| open_to_sign(&root, host, &signer)?.approve(&id, &signer, Some(&revision))).await
+    shell
+        .job(reporter, move |host| open_to_sign(&root, host, &signer)?.approve(&id, &signer, Some(&revision)))
+        .await
 }
 
 #[tauri::command]

@@ -47,7 +47,11 @@ struct Agent {
 impl Agent {
     fn work(&self) -> Result<()> {
         let gates = source!("gates.toml").1.replace("python3", self.python);
-        self.write(&[source!("plan.md"), ("sprag.toml", &gates), (".gitignore", "__pycache__/\nnotes.txt\n")])?;
+        self.write(&[
+            source!("plan.md"),
+            ("sprag.toml", &gates),
+            (".gitignore", "__pycache__/\nnotes.txt\n"),
+        ])?;
         self.write(&[("notes/__init__.py", ""), ("tests/__init__.py", "")])?;
         Project::init(&self.root, self.host.clone(), InitOptions::default())?;
 
@@ -100,7 +104,11 @@ impl Agent {
             None => Ok(()),
             Some(finding) => {
                 let message = format!("The demo's checks do not pass here. {}", finding.message);
-                Err(Error::new(ErrorCode::NotReady, message, format!("Check that `{}` works in a terminal.", self.python)))
+                Err(Error::new(
+                    ErrorCode::NotReady,
+                    message,
+                    format!("Check that `{}` works in a terminal.", self.python),
+                ))
             }
         }
     }
@@ -121,7 +129,10 @@ mod tests {
         let parent = tempfile::tempdir().unwrap();
         let host = Host::new("person", std::env::vars_os().collect());
         let project = Project::open(&Project::demo(parent.path(), host.clone()).unwrap(), host).unwrap();
-        assert_eq!(Vec::from_iter(project.packets().unwrap().iter().map(|it| it.state)), [PacketState::Done; 3]);
+        assert_eq!(
+            Vec::from_iter(project.packets().unwrap().iter().map(|it| it.state)),
+            [PacketState::Done; 3]
+        );
 
         let signer = crate::Signer::generate().unwrap();
         project.enrol(signer.public_key()).unwrap();

@@ -522,6 +522,8 @@ export type Readiness = {
 	judgement: boolean,
 	/**  Such a review. It proves nothing, but lets the person decide. */
 	review: Review | null,
+	/**  There has been a review, of this content or another. */
+	reviewed: boolean,
 	/**  Why it is missing although a command for it passed. */
 	note: string | null,
 };
@@ -679,6 +681,8 @@ export type TimelineEvent = {
 	subject: string,
 	type: string,
 	voice: Voice,
+	/**  For a signature, whether this user has pinned its key. */
+	verified: boolean | null,
 	tone: Tone,
 	text: string,
 	packet: string | null,
