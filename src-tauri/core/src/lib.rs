@@ -4,6 +4,7 @@
 
 pub mod approval;
 pub mod checks;
+pub mod claim;
 mod content;
 mod demo;
 mod error;

@@ -62,6 +62,27 @@ pub fn name_of(variant: &impl serde::Serialize) -> String {
     serde_json::to_value(variant).ok().and_then(|name| name.as_str().map(Into::into)).unwrap_or_default()
 }
 
+/// Scripts in which a run of letters is not one word: Chinese and Japanese, Thai and its neighbours, and
+/// Korean with its attached particles.
+pub(crate) fn is_unspaced(letter: char) -> bool {
+    matches!(letter as u32, 0xE00..=0xEFF | 0x1000..=0x109F | 0x1780..=0x17FF | 0x3040..=0x9FFF | 0xAC00..=0xD7A3 | 0x20000..=0x3FFFF)
+}
+
+/// A text file as editors save it: UTF-8, UTF-16 with its mark, or else Latin-1. None for a binary file.
+pub(crate) fn decode(bytes: &[u8]) -> Option<String> {
+    let wide = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
+        String::from_utf16_lossy(&Vec::from_iter(bytes.as_chunks().0.iter().copied().map(unit)))
+    };
+    let text = match bytes {
+        [0xFF, 0xFE, rest @ ..] => wide(rest, u16::from_le_bytes),
+        [0xFE, 0xFF, rest @ ..] => wide(rest, u16::from_be_bytes),
+        [0xEF, 0xBB, 0xBF, rest @ ..] | rest => {
+            str::from_utf8(rest).map_or_else(|_| rest.iter().copied().map(char::from).collect(), Into::into)
+        }
+    };
+    (!text.contains('\0')).then(|| text.replace("\r\n", "\n").replace('\r', "\n"))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

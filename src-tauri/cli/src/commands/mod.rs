@@ -6,6 +6,7 @@ mod approve;
 mod approver;
 mod block;
 mod check;
+mod claim;
 mod complete;
 mod completions;
 mod doctor;
@@ -60,6 +61,7 @@ pub static TOPICS: &[(&str, &[Entry])] = &[
         command!("run", run),
         command!("resume", resume),
         command!("verify", verify),
+        command!("claim", claim),
         command!("review", review),
         command!("complete", complete),
         command!("block", block),

@@ -47,6 +47,9 @@ pub struct Terms {
     /// A shell command that must pass; it is tried when the packet opens, and should fail then
     #[arg(long, value_name = "CMD")]
     check: Vec<String>,
+    /// A claim that must hold, such as "words report.md 500"; see `sprag help claim`
+    #[arg(long)]
+    claim: Vec<sprag_core::claim::Claim>,
     /// Something that a person must confirm with their signature
     #[arg(long, value_name = "TEXT")]
     confirm: Vec<String>,
@@ -59,8 +62,8 @@ pub struct Terms {
 }
 
 impl From<Terms> for PacketOptions {
-    fn from(Terms { check, confirm, scope, read_only }: Terms) -> Self {
-        Self { checks: check, confirm, scope, read_only, ..Self::default() }
+    fn from(Terms { check, claim, confirm, scope, read_only }: Terms) -> Self {
+        Self { checks: check, claims: claim, confirm, scope, read_only, ..Self::default() }
     }
 }
 

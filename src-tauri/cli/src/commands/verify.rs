@@ -1,4 +1,4 @@
-use sprag_core::evidence::VerifyOptions;
+use sprag_core::evidence::{Verified, VerifyOptions};
 use sprag_gates::Command;
 use sprag_gates::config::parse_duration;
 
@@ -37,7 +37,11 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
     let timeout = args.timeout.as_deref().map(parse_duration).transpose()?;
     let options = VerifyOptions { axis: args.axis, name: args.name, timeout };
     let verified = context.project()?.verify(&Command::Argv(args.argv), options)?;
-    context.output.show(&verified, |page| {
+    report(context, &verified)
+}
+
+pub fn report(context: &Context, verified: &Verified) -> Result<Exit> {
+    context.output.show(verified, |page| {
         let evidence = &verified.evidence;
         show::output(page, &evidence.run.tail);
         let (tone, mark) = match (evidence.run.passed(), verified.ok) {

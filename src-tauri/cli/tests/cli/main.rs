@@ -3,6 +3,7 @@
 mod frame;
 #[cfg(unix)]
 mod gates;
+mod memory;
 mod project;
 mod reference;
 mod spine;

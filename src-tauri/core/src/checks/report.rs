@@ -153,7 +153,7 @@ fn commands(config: &Checker, packet: Option<&Packet>) -> Vec<String> {
         Some(Runnable { command: gate.command.clone()?, cwd: gate.cwd.clone(), timeout: None }.shell_line())
     });
     let criteria = packet.into_iter().flat_map(|packet| &packet.brief.criteria).filter_map(|it| it.command());
-    gates.chain(criteria.map(Runnable::shell_line)).collect()
+    gates.chain(criteria.map(|run| run.shell_line())).collect()
 }
 
 fn fewer_tests(before: &[GateRun], now: &[GateRun]) -> Vec<Weakened> {

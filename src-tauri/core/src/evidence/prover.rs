@@ -8,7 +8,9 @@ use sprag_gates::{
 };
 
 use super::{Evidence, EvidenceEvent, Outcome, Run, Runnable, can_fail, tag};
-use crate::{Error, ErrorCode, Progress, Project, Result, content::Content, journal::Writer, text};
+use crate::{
+    Error, ErrorCode, Progress, Project, Result, claim::Claim, content::Content, journal::Writer, text,
+};
 
 /// How much output goes into the log.
 const TAIL_BYTES: usize = 1200;
@@ -66,6 +68,9 @@ impl Project {
     /// Runs the command. One that could not start or did not end gives an error, for it says nothing about the work.
     pub(crate) fn execute(&self, runnable: &Runnable, content: &Content) -> Result<Run> {
         let command = self.privacy.local(&runnable.command);
+        if let Some(claim) = Claim::in_command(&command) {
+            return self.run_claim(claim, runnable, content);
+        }
         let recorded = Runnable { command: self.privacy.masked(&runnable.command), ..runnable.clone() };
         let shown = recorded.shell_line();
         let cwd = runnable.cwd.as_ref().map_or_else(|| self.root.clone(), |cwd| self.root.join(cwd));
@@ -153,10 +158,13 @@ impl Project {
 
     /// All that the run printed, if this checkout still has more of it than the log's tail.
     pub fn full_output(&self, evidence: &str) -> Result<String> {
-        let Evidence { run, .. } = self.journal.find(evidence)?;
+        Ok(self.output_of(&self.journal.find::<Evidence>(evidence)?.run))
+    }
+
+    pub(crate) fn output_of(&self, run: &Run) -> String {
         let path =
             sprag_log::is_hash(&run.output_hash).then(|| self.local().join("output").join(&run.output_hash));
-        Ok(path.and_then(|path| fs::read_to_string(path).ok()).unwrap_or(run.tail))
+        path.and_then(|path| fs::read_to_string(path).ok()).unwrap_or_else(|| run.tail.clone())
     }
 
     /// A convenience, so failing to keep the output fails no proof.

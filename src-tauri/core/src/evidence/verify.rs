@@ -34,13 +34,17 @@ impl Verified {
 
 impl Project {
     pub fn verify(&self, command: &Command, options: VerifyOptions) -> Result<Verified> {
+        self.verify_runnable(self.runnable(command)?, options)
+    }
+
+    pub(crate) fn verify_runnable(&self, runnable: Runnable, options: VerifyOptions) -> Result<Verified> {
         let standing = self.standing()?;
         self.plan(&standing.ladder)?;
         let asked = options.axis.map(|axis| standing.ladder.find_axis(&axis)).transpose()?;
         let name = text::optional("name", options.name.as_deref())?;
         name.iter().try_for_each(|name| self.privacy.refuse_secret(name))?;
-        let runnable = Runnable { timeout: options.timeout.map(Timeout), ..self.runnable(command)? };
-        let repeatable = self.privacy.masked(command) == *command;
+        let runnable = Runnable { timeout: options.timeout.map(Timeout), ..runnable };
+        let repeatable = self.privacy.masked(&runnable.command) == runnable.command;
         if asked.is_some() && !repeatable {
             return Err(Error::new(
                 ErrorCode::Secret,

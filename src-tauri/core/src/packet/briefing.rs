@@ -94,6 +94,7 @@ impl Situation<'_> {
                     format!("`{}` must pass. It already did, so it proves nothing new.", run.shell_line())
                 }
                 Means::Command { run } => format!("`{}` must pass.", run.shell_line()),
+                Means::Claim { claim } => format!("This must hold: {}.", claim.describe()),
                 Means::Axis { axis } => {
                     let review = ladder
                         .axis(axis)

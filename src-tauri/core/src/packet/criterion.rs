@@ -5,6 +5,7 @@ use sprag_gates::Command;
 
 use crate::{
     Error, ErrorCode, Project, Result,
+    claim::Claim,
     content::Content,
     evidence::{Run, Runnable, can_fail},
     stage::Ladder,
@@ -16,6 +17,9 @@ use crate::{
 pub enum Means {
     Command {
         run: Runnable,
+    },
+    Claim {
+        claim: Claim,
     },
     /// Any passing command that is tagged with the axis.
     Axis {
@@ -37,15 +41,17 @@ pub struct Criterion {
 
 impl From<Means> for Criterion {
     fn from(means: Means) -> Self {
-        let red = (!matches!(means, Means::Command { .. })).then_some(true);
+        let red = (!matches!(means, Means::Command { .. } | Means::Claim { .. })).then_some(true);
         Self { means, red }
     }
 }
 
 impl Criterion {
-    pub fn command(&self) -> Option<&Runnable> {
+    /// What Sprag runs to try it.
+    pub fn command(&self) -> Option<Runnable> {
         match &self.means {
-            Means::Command { run } => Some(run),
+            Means::Command { run } => Some(run.clone()),
+            Means::Claim { claim } => Some(claim.runnable()),
             _ => None,
         }
     }
@@ -53,6 +59,7 @@ impl Criterion {
     pub(crate) fn describe(&self, ladder: &Ladder) -> String {
         match &self.means {
             Means::Command { run } => run.shell_line(),
+            Means::Claim { claim } => claim.describe(),
             Means::Axis { axis } => {
                 ladder.axis(axis).map_or_else(|| axis.clone(), |it| format!("{}: {}", it.title, it.aim))
             }
@@ -90,7 +97,7 @@ impl Project {
             let mut runs = Vec::new();
             for criterion in criteria.iter_mut() {
                 let Some(runnable) = criterion.command() else { continue };
-                let run = match self.execute(runnable, content) {
+                let run = match self.execute(&runnable, content) {
                     Ok(run) => Some(run),
                     // The work may be to write the very script, or to end the hang.
                     Err(Error { code: ErrorCode::NotStarted | ErrorCode::TimedOut, .. }) => None,

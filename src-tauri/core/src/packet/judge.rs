@@ -112,7 +112,7 @@ impl Project {
         let mut shown = Shown { gates, findings, ..Shown::default() };
         for criterion in &packet.brief.criteria {
             if let Some(runnable) = criterion.command() {
-                let passed = self.show_command(&mut shown, runnable, None, content)?;
+                let passed = self.show_command(&mut shown, &runnable, None, content)?;
                 shown.turned_green |= passed && criterion.red == Some(true);
             }
         }

@@ -1,13 +1,15 @@
 //! Packets that wait their turn.
 
 use super::{Brief, Criterion, Means, Packet, PacketEvent, PacketState, PacketView, Scope};
-use crate::{Project, Result, text};
+use crate::{Project, Result, claim::Claim, text};
 
 /// What the caller says about a new packet.
 #[derive(Clone, Debug, Default)]
 pub struct PacketOptions {
     /// Shell lines that must pass.
     pub checks: Vec<String>,
+    /// Claims that must hold.
+    pub claims: Vec<Claim>,
     /// What a person must confirm.
     pub confirm: Vec<String>,
     pub scope: Vec<String>,
@@ -29,13 +31,15 @@ impl Project {
     pub(super) fn untitled_brief(&self, options: &PacketOptions) -> Result<Brief> {
         Scope::new(&options.scope)?;
         let checks = options.checks.iter().map(|line| self.check_criterion(line));
+        let claims =
+            options.claims.iter().map(|it| Ok(Means::Claim { claim: self.admit_claim(it.clone())? }.into()));
         let words = options
             .confirm
             .iter()
             .map(|text| Ok(Means::Person { text: text::required("criterion", text)? }.into()));
         let after = options.after.iter().map(|id| Ok(self.journal.find::<Packet>(id)?.id));
         Ok(Brief {
-            criteria: checks.chain(words).collect::<Result<Vec<Criterion>>>()?,
+            criteria: checks.chain(claims).chain(words).collect::<Result<Vec<Criterion>>>()?,
             scope: options.scope.clone(),
             after: after.collect::<Result<_>>()?,
             read_only: options.read_only,

@@ -10,7 +10,7 @@ use crate::{
     approval::Standing,
     checks::{GateRun, Weakened},
     content::LazyContent,
-    evidence::{Evidence, tag},
+    evidence::{Evidence, Runnable, tag},
     journal::{ALL, ANY},
     stage::AxisState,
 };
@@ -55,6 +55,8 @@ pub enum CriterionState {
 #[serde(rename_all = "kebab-case")]
 pub enum CriterionKind {
     Command,
+    /// A predicate that Sprag tries itself.
+    Claim,
     Axis,
     Person,
 }
@@ -162,16 +164,18 @@ impl Project {
             .map(|(_, it)| it.content.digest.as_str());
         let is_open = packet.state == PacketState::Open;
         let digest = if is_open { Some(content.digest()?) } else { accepted };
+        let tried = |by, run: &Runnable| {
+            let here = digest.map(|digest| self.last_run(run, Some(digest))).transpose()?.flatten();
+            let passed = if here.is_some() { Proven } else { Stale };
+            let evidence =
+                if here.is_none() && packet.opening.is_some() { self.last_run(run, None)? } else { here };
+            let state =
+                evidence.as_ref().map_or(Untried, |it| if it.run.passed() { passed } else { Failing });
+            Ok::<_, crate::Error>((by, state, evidence))
+        };
         let (by, state, evidence) = match &criterion.means {
-            Means::Command { run } => {
-                let here = digest.map(|digest| self.last_run(run, Some(digest))).transpose()?.flatten();
-                let passed = if here.is_some() { Proven } else { Stale };
-                let evidence =
-                    if here.is_none() && packet.opening.is_some() { self.last_run(run, None)? } else { here };
-                let state =
-                    evidence.as_ref().map_or(Untried, |it| if it.run.passed() { passed } else { Failing });
-                (CriterionKind::Command, state, evidence)
-            }
+            Means::Command { run } => tried(CriterionKind::Command, run)?,
+            Means::Claim { claim } => tried(CriterionKind::Claim, &claim.runnable())?,
             Means::Axis { axis } if is_open => match self.axis_readiness(standing, axis, content)? {
                 Some(row) if row.state == AxisState::Proven => (CriterionKind::Axis, Proven, row.evidence),
                 Some(row) if row.state == AxisState::Stale => (CriterionKind::Axis, Stale, row.evidence),

@@ -166,7 +166,7 @@ impl Project {
                 let retired =
                     |it: &Retired| it.packets.contains(&packet.id) && it.command == run.shell_line();
                 if !standing.retired.iter().any(retired) {
-                    proofs.entry(run.key()).or_insert_with(|| blank(run)).packets.push(packet.id.clone());
+                    proofs.entry(run.key()).or_insert_with(|| blank(&run)).packets.push(packet.id.clone());
                 }
             }
         }
