@@ -11,6 +11,8 @@ import { Project } from "./project.mjs";
 import { until } from "./until.mjs";
 import { Window } from "./window.mjs";
 
+const beside = (name) => fileURLToPath(new URL(name, import.meta.url));
+
 /** A person's desktop for one test file: its own screen, session bus and home folder. */
 export class Desktop {
   home = realpathSync(mkdtempSync(join(tmpdir(), "sprag-desktop-")));
@@ -23,8 +25,6 @@ export class Desktop {
     NO_AT_BRIDGE: "1",
     GSETTINGS_BACKEND: "memory",
     TAURI_WEBVIEW_AUTOMATION: "true",
-    // The virtual screen has no GPU.
-    WEBKIT_DISABLE_COMPOSITING_MODE: "1",
   };
   /** The program that `launch` starts. */
   app = built("sprag-desktop");
@@ -39,7 +39,7 @@ export class Desktop {
     const env = Object.assign(desktop.env, variables);
     const screen = ["-displayfd", "1", "-screen", "0", "1600x1100x24", "-nolisten", "tcp"];
     env.DISPLAY = `:${await firstLine(desktop.spawn("Xvfb", screen))}`;
-    const bus = ["--session", "--nofork", "--print-address"];
+    const bus = [`--config-file=${beside("bus.conf")}`, "--nofork", "--print-address"];
     env.DBUS_SESSION_BUS_ADDRESS = await firstLine(desktop.spawn("dbus-daemon", bus));
     await firstLine(desktop.spawn("openbox", ["--startup", "echo ready"]));
 
@@ -114,7 +114,7 @@ export class Desktop {
 
   /** Drags a path from another program's window and lets go over the app. */
   async drop(path) {
-    const source = this.spawn("/usr/bin/python3", [fileURLToPath(new URL("drag.py", import.meta.url)), path]);
+    const source = this.spawn("/usr/bin/python3", [beside("drag.py"), path]);
     const [from, to] = [this.#xWindow("Files"), this.#xWindow("Sprag")];
     this.xdotool("windowactivate", "--sync", from, "mousemove", "--window", from, 40, 40, "mousedown", 1);
     const route = [
