@@ -35,6 +35,6 @@ pub use finding::{Finding, FindingCode};
 pub use host::{Host, Progress};
 pub use next::{Next, NextAction};
 pub use plan_file::PlanView;
-pub use project::Project;
+pub use project::{Project, read_up_to, replace_file};
 pub use sprag_log::{PublicKey, Signer};
 pub use time::Time;

@@ -113,7 +113,7 @@ pub(crate) fn folder_name(folder: &Path) -> String {
 }
 
 /// The first `limit + 1` bytes of a file, so that the caller can tell that it is too large; none if it is absent.
-pub(crate) fn read_up_to(path: &Path, limit: usize) -> Result<Option<Vec<u8>>> {
+pub fn read_up_to(path: &Path, limit: usize) -> Result<Option<Vec<u8>>> {
     let mut bytes = Vec::new();
     match fs::File::open(path).and_then(|file| file.take(limit as u64 + 1).read_to_end(&mut bytes)) {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
@@ -122,7 +122,7 @@ pub(crate) fn read_up_to(path: &Path, limit: usize) -> Result<Option<Vec<u8>>> {
 }
 
 /// Replaces one of the user's files whole or not at all, keeping its permissions and any link to it.
-pub(crate) fn replace_file(path: &Path, bytes: &[u8]) -> Result<()> {
+pub fn replace_file(path: &Path, bytes: &[u8]) -> Result<()> {
     let Ok(target) = fs::canonicalize(path) else { return fs::write(path, bytes).at(path) };
     let replace = || {
         let mut file =

@@ -10,6 +10,9 @@ use crate::config::{HYPERFIXER_FILE, SPRAG_FILE};
 use crate::tree::{Tree, TreeError, TreeOptions, write_atomically};
 use crate::{Environment, Error, Result, git, quote};
 
+/// A commit runs the gates up to this cost.
+pub const COMMIT_COST: f64 = 50.0;
+
 const HOOKS: [&str; 2] = ["pre-commit", "pre-push"];
 /// The rest of a hook that Sprag created.
 const SHEBANG: &str = "#!/bin/sh\n";
@@ -193,7 +196,7 @@ impl Place {
             format!("  {applies} || exit 0\n{path}  sprag={sprag}\n  [ -x \"$sprag\" ] || sprag=sprag\n");
         let check = format!("\"$sprag\" -C {project} check --hook");
         let body = if hook == "pre-commit" {
-            format!("(\n{setup}  {check} --staged --changed --max-cost 50\n) || exit 1\n")
+            format!("(\n{setup}  {check} --staged --changed --max-cost {COMMIT_COST}\n) || exit 1\n")
         } else {
             // Git lists the pushed refs on stdin, which the rest of the hook may want too.
             format!(

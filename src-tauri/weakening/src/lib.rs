@@ -17,7 +17,7 @@ mod syntax;
 mod tokens;
 
 pub use finding::{Certainty, Weakening, WeakeningCode};
-pub use shell::{cannot_fail_argv, cannot_fail_shell};
+pub use shell::{ShellStep, cannot_fail_argv, cannot_fail_shell, shell_steps};
 
 /// One file that differs from the baseline. A moved file is one removal and one addition.
 ///

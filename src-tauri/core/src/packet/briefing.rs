@@ -26,7 +26,7 @@ impl Situation<'_> {
         self.write_briefing(&self.next()?).map(drop)
     }
 
-    fn write_briefing(&self, next: &Next) -> Result<Option<String>> {
+    pub(super) fn write_briefing(&self, next: &Next) -> Result<Option<String>> {
         let briefing = self.packet.as_ref().map(|packet| self.briefing(packet, next)).transpose()?;
         let idle = || format!("# No packet is open\n\n{}\n", next.text);
         self.project.write_view(VIEW, &briefing.clone().unwrap_or_else(idle));

@@ -9,6 +9,7 @@ mod open;
 mod planned;
 mod scope;
 mod view;
+mod watch;
 
 use serde::{Deserialize, Serialize};
 use specta::Type;
@@ -21,6 +22,7 @@ pub use open::{Briefed, RunOptions};
 pub use planned::PacketOptions;
 pub use scope::Scope;
 pub use view::{CriterionKind, CriterionState, CriterionView, PacketDetail, PacketView};
+pub use watch::Bounds;
 
 use crate::{
     Finding, Time,

@@ -149,6 +149,11 @@ impl Tree {
         Ok(self.scope()?.repo.as_ref())
     }
 
+    /// Whether a file at this path is, or would be, part of the digest.
+    pub fn would_count(&self, path: &str) -> Result<bool> {
+        self.scope()?.clone().would_count(self.root(), path)
+    }
+
     fn scanned(&self) -> Result<&Scan> {
         once(&self.scan, || scan::walk(self, b"", self.scope()?.clone()))
     }

@@ -98,6 +98,19 @@ impl Scope {
         self.repo.as_ref().map_or(Ok(false), |repo| repo.tracks(path))
     }
 
+    /// Whether a file at `path` would count, without a look at any other.
+    pub fn would_count(mut self, root: &Path, path: &str) -> Result<bool> {
+        let (folders, name) = path.rsplit_once('/').unwrap_or(("", path));
+        let mut location = root.to_owned();
+        self.add_file(&location.join(".gitignore"));
+        for folder in folders.split_terminator('/') {
+            self = self.child(folder.as_bytes());
+            location.push(folder);
+            self.add_file(&location.join(".gitignore"));
+        }
+        self.counts(name.as_bytes(), &mut Vec::new())
+    }
+
     fn child(&self, name: &[u8]) -> Self {
         let mut path = [&self.path[..], name].concat();
         let is_ignored = self.ignores(&path, true);

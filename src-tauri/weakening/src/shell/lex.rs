@@ -16,6 +16,7 @@ struct Lexer<'a> {
     redirect: Option<Redirect>,
     /// The end marker of each here-document that starts on the next line, and where its text belongs.
     documents: Vec<(String, usize)>,
+    outputs: Vec<(usize, String)>,
 }
 
 enum Redirect {
@@ -25,18 +26,24 @@ enum Redirect {
 }
 
 pub(super) fn tokens(script: &str) -> Vec<Token> {
+    tokens_and_outputs(script).0
+}
+
+/// Also gives each target of an output redirection, with the number of tokens before it.
+pub(super) fn tokens_and_outputs(script: &str) -> (Vec<Token>, Vec<(usize, String)>) {
     let mut lexer = Lexer {
         chars: script.chars().peekable(),
         tokens: Vec::new(),
         word: None,
         redirect: None,
         documents: Vec::new(),
+        outputs: Vec::new(),
     };
     while let Some(c) = lexer.chars.next() {
         lexer.step(c);
     }
     lexer.end_word();
-    lexer.tokens
+    (lexer.tokens, lexer.outputs)
 }
 
 impl Lexer<'_> {
@@ -173,7 +180,7 @@ impl Lexer<'_> {
     fn end_word(&mut self) {
         let Some(word) = self.word.take() else { return };
         match self.redirect.take() {
-            Some(Redirect::Output) => {}
+            Some(Redirect::Output) => self.outputs.push((self.tokens.len(), word)),
             Some(Redirect::Input) if word == "/dev/null" => {}
             Some(Redirect::Document) => {
                 self.documents.push((word, self.tokens.len()));

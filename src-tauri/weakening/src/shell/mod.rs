@@ -5,9 +5,11 @@ mod inline;
 mod lex;
 mod parse;
 mod program;
+mod steps;
 
 use flow::{Flow, Options};
 pub(crate) use program::{name, unwrap};
+pub use steps::{ShellStep, shell_steps};
 
 /// How deep `sh -c` may nest before a command is taken to be able to fail.
 const MAX_SHELL_DEPTH: usize = 8;
