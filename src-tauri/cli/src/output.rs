@@ -12,6 +12,10 @@ use serde_json::json;
 use crate::error::{Error, Exit, Result};
 use crate::page::{Page, Tone};
 
+/// Set by a program that wants progress as marked lines on stderr.
+pub const PROGRESS_VARIABLE: &str = "SPRAG_PROGRESS";
+pub const PROGRESS_MARK: &str = "progress: ";
+
 #[derive(Clone, Copy)]
 pub struct Output {
     pub json: bool,
@@ -60,6 +64,8 @@ impl Output {
     pub fn progress(self, text: impl Display) {
         if io::stderr().is_terminal() {
             under_way().get_or_insert_with(|| self.spinner()).say(text);
+        } else if crate::surroundings::variable(PROGRESS_VARIABLE).is_some() {
+            self.aside(|page| page.put(Tone::Plain, PROGRESS_MARK).line(text));
         }
     }
 

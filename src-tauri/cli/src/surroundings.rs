@@ -15,7 +15,7 @@ const AGENTS: &[(&str, &[&str])] = &[
 
 /// What a project's commands get.
 pub fn environment() -> Environment {
-    std::env::vars_os().collect()
+    std::env::vars_os().filter(|(name, _)| name != crate::output::PROGRESS_VARIABLE).collect()
 }
 
 /// A variable that is set and not empty.

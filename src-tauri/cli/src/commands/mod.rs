@@ -14,9 +14,11 @@ mod drop;
 mod fix;
 mod grant;
 mod hint;
+mod hook;
 mod inbox;
 mod init;
 mod install;
+mod mcp;
 mod output;
 mod packet;
 mod reject;
@@ -87,6 +89,8 @@ pub static TOPICS: &[(&str, &[Entry])] = &[
         command!("packet", packet),
     ]),
     ("Agents", &[
+        command!("mcp", mcp),
+        command!("hook", hook),
     ]),
     ("History", &[
         command!("timeline", timeline),

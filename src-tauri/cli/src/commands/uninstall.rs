@@ -1,4 +1,4 @@
-use super::install::{Tool, git};
+use super::install::{Tool, agent, git};
 use crate::context::Context;
 use crate::error::{Exit, Result};
 
@@ -19,7 +19,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args, context: &Context) -> Result<Exit> {
-    match args.tool {
-        Tool::Git => git::uninstall(context, args.dry_run),
+    match args.tool.agent() {
+        Some(agent) => agent::uninstall(context, agent, args.dry_run),
+        None => git::uninstall(context, args.dry_run),
     }
 }

@@ -38,6 +38,9 @@ pub fn gates(page: &mut Page, gates: &[GateRun]) {
 }
 
 pub fn briefed(context: &Context, briefed: &Briefed) -> Result<Exit> {
+    if briefed.packet.is_some() {
+        sprag_agents::hook::take_packet(&context.directory, &context.host());
+    }
     context.output.show(briefed, |page| {
         if let Some(notice) = &briefed.notice {
             page.put(Tone::Warning, notice).end();

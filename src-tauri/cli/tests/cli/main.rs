@@ -1,5 +1,7 @@
 //! Tests of the real `sprag` binary, a module per topic. They link as one program because linking is slow.
 
+mod agent_hooks;
+mod agent_install;
 mod frame;
 #[cfg(unix)]
 mod gates;
