@@ -21,6 +21,7 @@ if (only !== "desktop") {
   run("cargo", ["clippy", "--workspace", "--all-targets", "--locked", "--", "-D", "warnings"]);
   run("cargo", ["test", "--workspace", "--locked"]);
   nodeTests("tests/hyperfixer");
+  nodeTests("tests/agents");
 }
 
 if (process.platform === "linux") {
