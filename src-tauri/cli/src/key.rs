@@ -37,6 +37,20 @@ impl Key {
     }
 }
 
+/// For a change that an agent may ask for, and a person may sign at once.
+#[derive(clap::Args)]
+pub struct OptionalKey {
+    /// Sign the change with an approver's SSH private key
+    #[arg(long = "key", value_name = "PRIVATE_KEY")]
+    file: Option<PathBuf>,
+}
+
+impl OptionalKey {
+    pub fn open(self) -> Result<Option<Signer>> {
+        self.file.is_some().then(|| Key { file: self.file }.open()).transpose()
+    }
+}
+
 pub fn confirm(question: &str) -> Result<bool> {
     let answer = ask(&format!("{question} [y/N] "), Term::read_line)?;
     Ok(matches!(answer.trim().to_lowercase().as_str(), "y" | "yes"))

@@ -5,6 +5,7 @@ mod commands;
 mod context;
 mod error;
 mod key;
+mod named;
 mod output;
 mod page;
 mod show;

@@ -52,13 +52,16 @@ pub enum ErrorCode {
     LogDamaged,
     NoPacket,
     NoProject,
+    NoReading,
     NotEnrolled,
     NotFound,
     NotReady,
     NotStarted,
     PacketOpen,
+    Paused,
     PlanChanged,
     RequestRefreshed,
+    RuleClash,
     Secret,
     SeveralPackets,
     TimedOut,
@@ -89,6 +92,8 @@ impl Error {
             AlreadyDecided | CannotFail | FilesChanged | LogDamaged | NotEnrolled | NotReady
             | PlanChanged | RequestRefreshed | Secret | TooLarge => Ending::Refused,
             Cancelled | Disk | Index | NotStarted | TimedOut => Ending::Tool,
+            NoReading | RuleClash => Ending::Refused,
+            Paused => Ending::Waiting,
             _ => Ending::Usage,
         }
     }

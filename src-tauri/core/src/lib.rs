@@ -22,6 +22,7 @@ mod plan_file;
 mod privacy;
 mod project;
 pub mod request;
+pub mod rules;
 pub mod stage;
 pub mod status;
 mod subjects;

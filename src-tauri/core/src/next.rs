@@ -136,6 +136,9 @@ impl Situation<'_> {
         if let Some(Error { message, hint, .. }) = &self.undecided {
             return Ok(Step::Other(Next::stop(format!("{message} {hint}"))));
         }
+        if let Some(next) = self.held()? {
+            return Ok(Step::Other(next));
+        }
         if let Some(packet) = &self.packet {
             return self.within(packet).map(Step::Other);
         }
@@ -263,7 +266,9 @@ impl Situation<'_> {
 
     /// The person's reason for refusing a stage is the next packet's focus.
     fn unanswered_rejection(&self) -> Result<Option<Work>> {
-        for question in [Action::ADVANCE.into(), Action::review_question(&self.standing.stage)] {
+        for question in
+            [Action::ADVANCE.into(), Action::GO_ON.into(), Action::review_question(&self.standing.stage)]
+        {
             let Some((request, decision)) = self.project.last_answer(&self.standing, &question)? else {
                 continue;
             };

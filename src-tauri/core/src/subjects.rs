@@ -18,6 +18,7 @@ const KINDS: &[Kind] = &[
     Kind::of::<crate::loops::Loop>(),
     Kind::of::<crate::packet::Packet>(),
     Kind::of::<crate::request::Request>(),
+    Kind::of::<crate::rules::Measurement>(),
 ];
 
 struct Kind {

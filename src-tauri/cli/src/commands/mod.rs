@@ -9,6 +9,7 @@ mod check;
 mod claim;
 mod complete;
 mod completions;
+mod directive;
 mod doctor;
 mod drop;
 mod fix;
@@ -18,12 +19,16 @@ mod hook;
 mod inbox;
 mod init;
 mod install;
+mod may;
 mod mcp;
+mod measure;
 mod output;
 mod packet;
+mod policy;
 mod reject;
 mod resume;
 mod review;
+mod rule;
 mod run;
 mod signature;
 mod status;
@@ -82,6 +87,13 @@ pub static TOPICS: &[(&str, &[Entry])] = &[
         command!("grant", grant),
         command!("approver", approver),
         command!("signature", signature),
+    ]),
+    ("Rules", &[
+        command!("rule", rule),
+        command!("measure", measure),
+        command!("policy", policy),
+        command!("directive", directive),
+        command!("may", may),
     ]),
     ("Memory", &[
     ]),

@@ -8,6 +8,7 @@ mod gates;
 mod memory;
 mod project;
 mod reference;
+mod rules;
 mod spine;
 
 #[test]

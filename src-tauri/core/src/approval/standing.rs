@@ -14,6 +14,7 @@ use crate::{
     checks::Checks,
     journal::{Recorded, Subject},
     request::{Action, Retired},
+    rules::{Directive, Policy, Rule, Rulebook},
     stage::{Ladder, Stage},
 };
 
@@ -36,6 +37,14 @@ pub enum StandingEvent {
     /// Holds only as far as it tightens.
     #[serde(rename = "checks.pinned")]
     Pinned { checks: Checks, baseline: Baseline },
+    /// Holds only for rules that tighten.
+    #[serde(rename = "rules.added")]
+    RulesAdded { rules: Vec<Rule> },
+    /// Holds only as far as it tightens.
+    #[serde(rename = "policy.set")]
+    PolicySet { policy: Policy },
+    #[serde(rename = "directive.acknowledged")]
+    Acknowledged { directive: String, reply: String },
     #[serde(rename = "target.set")]
     Targeted { stage: Option<String> },
 }
@@ -104,6 +113,8 @@ pub enum Flaw {
     UnsignedApprover,
     #[error("it moves the stage without a grant")]
     NoGrant,
+    #[error("it gives agents more room without an approver's signature")]
+    UnsignedLeave,
     /// The only honest one.
     #[error("another branch had settled the same thing")]
     Overtaken,
@@ -123,6 +134,7 @@ pub struct Standing {
     pub approvers: Vec<Approver>,
     pub grants: Vec<Grant>,
     pub checks: Checks,
+    pub rulebook: Rulebook,
     /// The content when checks were first pinned.
     pub first_pinned: Option<Baseline>,
     /// The keys of waived weakenings.
@@ -228,6 +240,11 @@ impl Standing {
                 self.checks.tighten(checks);
                 self.first_pinned.get_or_insert_with(|| baseline.clone());
             }
+            StandingEvent::RulesAdded { rules } => self.rulebook.tighten(rules)?,
+            StandingEvent::PolicySet { policy } => self.rulebook.tighten_policy(policy),
+            StandingEvent::Acknowledged { directive, .. } => {
+                self.rulebook.directives.retain(|it| &it.id != directive)
+            }
             StandingEvent::Targeted { stage } => self.target.clone_from(stage),
         }
         Ok(())
@@ -296,6 +313,11 @@ impl Standing {
                 self.enrol(PublicKey::parse(&key).map_err(|_| Flaw::BadSignature)?, time, None)
             }
             Action::RemoveApprover { key } => self.dismiss(|approver| approver.as_str() == key),
+            Action::ChangeRules { add, remove } => self.rulebook.change(add, &remove),
+            Action::ChangePolicy { policy } => self.rulebook.policy = Some(policy),
+            Action::Permit { action, .. } => self.rulebook.permit(action, time),
+            Action::Direct { text } => self.rulebook.directives.push(Directive { id: request, text, time }),
+            Action::GoOn { .. } => {}
             Action::ResetKey => self.enrol(by, time, Some(entry)),
         }
         Ok(())

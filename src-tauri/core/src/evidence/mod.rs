@@ -1,6 +1,7 @@
 //! Evidence: a run that Sprag itself made and recorded.
 
 mod prover;
+pub mod questions;
 mod review;
 mod verify;
 

@@ -5,9 +5,11 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
+use super::questions;
 use crate::{
-    Error, ErrorCode, Project, Result, Time,
+    Error, ErrorCode, Finding, FindingCode, Project, Result, Time,
     journal::{Recorded, Subject},
+    stage::Stage,
     text,
 };
 
@@ -64,7 +66,8 @@ impl Subject for Review {
     }
 
     fn tags(&self) -> Vec<String> {
-        vec![self.judgement.topic.clone(), tag(&self.judgement.topic, &self.judgement.digest)]
+        let Judgement { topic, digest, packet, .. } = &self.judgement;
+        [topic.clone(), tag(topic, digest)].into_iter().chain(packet.clone()).collect()
     }
 }
 
@@ -72,11 +75,11 @@ impl Project {
     /// Records the agent's review of the present content.
     pub fn add_review(&self, topic: &str, text: &str, options: ReviewOptions) -> Result<Review> {
         let text = text::required("review", text)?;
+        let standing = self.standing()?;
         let topic = if topic.eq_ignore_ascii_case(SELF_REVIEW) {
             self.require_packet()?;
             SELF_REVIEW.to_owned()
         } else {
-            let standing = self.standing()?;
             let axis = standing.ladder.find_axis(topic)?;
             if !axis.judgement {
                 let message =
@@ -89,14 +92,34 @@ impl Project {
             }
             axis.id.clone()
         };
+        let counts = topic != SELF_REVIEW || standing.current().self_review;
+        let answers = questions::checked(&topic, options.answers, counts && !options.failed)?;
+        let passed = !options.failed && !questions::fall_short(&answers);
         let digest = self.scan()?.digest;
         let mut writer = self.writer()?;
         let packet = self.own_packet()?.map(|packet| packet.id);
-        let judgement =
-            Judgement { topic, text, answers: options.answers, passed: !options.failed, packet, digest };
+        let judgement = Judgement { topic, text, answers, passed, packet, digest };
         let id = writer.start::<Review>(ReviewEvent::Given(judgement))?;
         writer.commit()?;
         self.journal.find(&id)
+    }
+
+    /// From Service Quality on a packet needs a pass. Before that, only the agent's own fail stands in its way.
+    pub(crate) fn self_review_finding(&self, stage: &Stage, digest: &str) -> Result<Option<Finding>> {
+        let message = match self.journal.latest::<Review>(&tag(SELF_REVIEW, digest))? {
+            Some(Review { judgement, .. }) if !judgement.passed => {
+                format!(
+                    "Your own review says that the work falls short: {}",
+                    text::clip(&judgement.text, 300)
+                )
+            }
+            None if stage.self_review => {
+                format!("At {} a packet needs a passing self review of these files.", stage.title)
+            }
+            _ => return Ok(None),
+        };
+        let hint = format!("Weigh the work against the plan: {}.", questions::command_for(SELF_REVIEW));
+        Ok(Some(Finding::new(FindingCode::SelfReviewMissing, SELF_REVIEW, message).with_hint(hint)))
     }
 
     /// The latest review of this content on the topic, if it is a pass.

@@ -3,6 +3,7 @@
 use super::{Briefed, Means, Packet};
 use crate::{
     Next, Result,
+    evidence::{SELF_REVIEW, questions::command_for},
     next::Situation,
     page::{self, Section},
     when,
@@ -75,11 +76,13 @@ impl Situation<'_> {
             "`sprag complete --next TEXT` also names the next packet. If you cannot finish honestly, `sprag block REASON`.".into(),
         ];
         let sections = [
+            self.directives_section(),
             Section::new("Overdue", overdue),
             Section::new("Do", work.into_iter().flatten()),
             Section::new("Fix first", findings.map(|finding| finding.message.clone())),
             Section::new("The plan (plan.md)", context.into_iter().flatten()),
             Section::new("Do not", limits.into_iter().flatten()),
+            self.rules_section()?,
             Section::new("How it is checked", self.checks(packet)),
             Section::new("Next", then),
         ];
@@ -99,7 +102,7 @@ impl Situation<'_> {
                     let review = ladder
                         .axis(axis)
                         .filter(|it| it.judgement)
-                        .map(|_| format!(" If none can: `sprag review {axis} TEXT`."));
+                        .map(|_| format!(" If none can: {}.", command_for(axis)));
                     format!(
                         "Prove it with a command that could fail: `sprag verify --axis {axis} -- COMMAND`.{}",
                         review.unwrap_or_default()
@@ -116,7 +119,8 @@ impl Situation<'_> {
             lines.push("There are no gates, so prove the work yourself: `sprag verify -- COMMAND`.".into());
         }
         if self.standing.current().self_review {
-            lines.push("Last of all, weigh the work against the plan: `sprag review self TEXT`.".into());
+            lines
+                .push(format!("Last of all, weigh the work against the plan: {}.", command_for(SELF_REVIEW)));
         }
         lines
     }

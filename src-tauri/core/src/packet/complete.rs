@@ -52,7 +52,7 @@ impl Project {
         next.iter().try_for_each(|next| self.privacy.refuse_secret(next))?;
         let config = self.gate_config()?;
 
-        let Judged { content, gates, runs, wrote, mut findings, report, needs_person } =
+        let Judged { content, gates, runs, wrote, mut findings, report, needs_person, readings } =
             self.judge_packet(&standing, &config, &packet, options.sign_off)?;
         let accepted = findings.is_empty().then(|| self.capture(&content)).transpose()?;
 
@@ -76,6 +76,7 @@ impl Project {
         let event = match accepted.filter(|_| findings.is_empty()) {
             Some(content) => {
                 self.pin_checks(&mut writer, &config, &plan, &content)?;
+                writer.record_readings(readings, id)?;
                 PacketEvent::Completed(Acceptance {
                     content,
                     gates: gates.clone(),

@@ -8,8 +8,9 @@ use crate::{
     approval::Standing,
     checks::{GateRun, Report},
     content::{Content, LazyContent},
-    evidence::{Evidence, Run, Runnable, SELF_REVIEW, Settled, can_fail, tag},
+    evidence::{Evidence, Run, Runnable, Settled, can_fail, tag},
     journal::ALL,
+    rules::Reading,
     stage::AxisState,
     text,
 };
@@ -24,6 +25,7 @@ pub(super) struct Judged {
     pub findings: Vec<Finding>,
     pub report: Report,
     pub needs_person: bool,
+    pub readings: Vec<Reading>,
 }
 
 /// What running the gates and criteria showed.
@@ -36,6 +38,7 @@ struct Shown {
     proven: bool,
     /// And it had failed before the work.
     turned_green: bool,
+    readings: Vec<Reading>,
 }
 
 impl Project {
@@ -60,8 +63,11 @@ impl Project {
             }
             settled => settled?,
         };
-        let Settled { value: Shown { gates, runs, mut findings, proven, turned_green }, content, wrote } =
-            settled;
+        let Settled {
+            value: Shown { gates, runs, mut findings, proven, turned_green, readings },
+            content,
+            wrote,
+        } = settled;
         let earlier: Vec<Evidence> = self.journal.tagged(&tag::in_packet(&packet.id), ALL)?;
         let signed_off = standing.is_signed_off(&packet.id, &content.digest);
         let wants_word = packet.brief.criteria.iter().any(|it| matches!(it.means, Means::Person { .. }));
@@ -88,17 +94,9 @@ impl Project {
                 "Prove the work with `sprag verify -- COMMAND`. If no command can, ask the person: `sprag complete --sign-off`.",
             ));
         }
-        if standing.current().self_review && self.passing_review(SELF_REVIEW, &content.digest)?.is_none() {
-            let message = format!(
-                "At {} a packet needs a passing self review of these files.",
-                standing.current().title
-            );
-            findings.push(
-                Finding::new(FindingCode::SelfReviewMissing, SELF_REVIEW, message)
-                    .with_hint("Weigh the work against the plan, then record it: `sprag review self TEXT`."),
-            );
-        }
-        Ok(Judged { content, gates, runs, wrote, findings, report, needs_person })
+        findings.extend(self.self_review_finding(standing.current(), &content.digest)?);
+        findings.extend(self.broken_rules(standing, report.since.as_ref(), &content)?);
+        Ok(Judged { content, gates, runs, wrote, findings, report, needs_person, readings })
     }
 
     fn show(
@@ -120,6 +118,9 @@ impl Project {
             if let Means::Axis { axis } = &criterion.means {
                 shown.turned_green |= self.show_axis(&mut shown, standing, axis, content)?;
             }
+        }
+        if shown.findings.is_empty() {
+            shown.readings = self.measure(standing, &mut shown.findings)?;
         }
         Ok(shown)
     }

@@ -3,7 +3,7 @@
 use sprag_log::PublicKey;
 
 use super::Action;
-use crate::{Project, Result, packet::Packet, stage::Ladder, text};
+use crate::{Project, Result, packet::Packet, rules::words, stage::Ladder, text};
 
 impl Project {
     /// A title, and what approving does.
@@ -70,6 +70,11 @@ impl Project {
                 "Remove an approver".into(),
                 format!("The key {} could no longer approve.", fingerprint(key)),
             ),
+            Action::ChangeRules { add, remove } => words::of_rules(add, remove),
+            Action::ChangePolicy { policy } => words::of_policy(policy),
+            Action::GoOn { after, reasons } => words::of_pause(self.journal.get(after)?, reasons),
+            Action::Permit { action, why } => words::of_permit(action, why.as_deref()),
+            Action::Direct { text } => (format!("Tell the agent “{}”", text::clip(text, 200)), text.clone()),
             Action::ResetKey => (
                 "Replace a lost key".into(),
                 "The new key is unverified for everyone who has not pinned it.".into(),

@@ -93,7 +93,8 @@ impl Project {
             title,
             summary,
             state,
-            holds_work: request.ask.action.follows_content(),
+            holds_work: request.ask.action.follows_content()
+                || matches!(request.ask.action, Action::GoOn { .. } | Action::Permit { .. }),
             actor: request.actor,
             filed: request.filed,
             refreshed: request.refreshed,

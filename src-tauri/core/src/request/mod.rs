@@ -21,6 +21,7 @@ use crate::{
     checks::{Checks, Weakened},
     evidence::Runnable,
     journal::{Recorded, Subject},
+    rules::{Policy, Rule},
 };
 
 /// What happens if the person approves.
@@ -61,6 +62,27 @@ pub enum Action {
     RemoveApprover {
         key: String,
     },
+    ChangeRules {
+        add: Vec<Rule>,
+        remove: Vec<Rule>,
+    },
+    ChangePolicy {
+        policy: Policy,
+    },
+    /// Ends the pause after a finished packet.
+    GoOn {
+        after: String,
+        reasons: Vec<String>,
+    },
+    /// Leave for one action that no rule allows.
+    Permit {
+        action: String,
+        why: Option<String>,
+    },
+    /// The person's word to whichever agent is at work.
+    Direct {
+        text: String,
+    },
     /// Signed by the new key alone, so everyone else sees that key as unverified.
     ResetKey,
 }
@@ -83,11 +105,22 @@ impl Action {
             Self::Waiver { packet, .. } => Self::waiver_question(packet.as_deref()),
             Self::SignOff { packet } => Self::sign_off_question(packet),
             Self::Enrol { key } | Self::RemoveApprover { key } => format!("approver:{key}"),
+            Self::ChangeRules { add, remove } => {
+                // A replacement is asked for again with a newer value, and stays the same question.
+                let rules = if remove.is_empty() { add } else { remove };
+                let sentences = String::from_iter(rules.iter().map(Rule::sentence));
+                format!("rules:{}", &sprag_log::hash(format!("{} {sentences}", add.len()))[..16])
+            }
+            Self::ChangePolicy { .. } => "policy".into(),
+            Self::GoOn { .. } => Self::GO_ON.into(),
+            Self::Permit { action, .. } => format!("permit:{}", &sprag_log::hash(action)[..16]),
+            Self::Direct { .. } => "directive".into(),
             Self::ResetKey => "reset-key".into(),
         }
     }
 
     pub(crate) const ADVANCE: &str = "advance";
+    pub(crate) const GO_ON: &str = "go-on";
     pub(crate) const GRANT: &str = "grant";
     pub(crate) const SET_STAGE: &str = "set-stage";
 
@@ -173,6 +206,9 @@ pub enum RequestEvent {
     /// Decided, or no longer needed.
     #[serde(rename = "request.closed")]
     Closed { withdrawn: bool },
+    /// An agent ended a pause, as the policy lets it.
+    #[serde(rename = "request.lifted")]
+    Lifted { reason: String },
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -216,7 +252,9 @@ impl Subject for Request {
                     request.ask = ask;
                     request.refreshed = Some(time);
                 }
-                (RequestEvent::Closed { .. }, Some(request)) => request.open = false,
+                (RequestEvent::Closed { .. } | RequestEvent::Lifted { .. }, Some(request)) => {
+                    request.open = false
+                }
                 _ => {}
             }
         }

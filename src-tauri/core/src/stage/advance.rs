@@ -137,7 +137,13 @@ impl Project {
     ) -> Result<Advance> {
         let situation = self.situation(Some(content))?;
         let unfinished = findings.iter().find(|it| {
-            matches!(it.code, FindingCode::GateFailed | FindingCode::ToolError | FindingCode::Rejected)
+            matches!(
+                it.code,
+                FindingCode::GateFailed
+                    | FindingCode::ToolError
+                    | FindingCode::Rejected
+                    | FindingCode::MeasureWorse
+            )
         });
         Ok(Advance {
             advanced,
@@ -201,6 +207,7 @@ impl Project {
                     Err(error) => findings.push(Finding::of_tool(&proof.run, error)?),
                 }
             }
+            self.measure(standing, &mut findings)?;
             Ok((gates, findings, runs, failed))
         })?;
         let (gates, findings, runs, failed) = settled.value;
@@ -257,8 +264,8 @@ impl Readiness {
         let verify = format!("`sprag verify --axis {} -- COMMAND`", self.axis);
         let hint = match self.judgement {
             true => format!(
-                "Prove it with {verify}, or give your review for the person to weigh: `sprag review {} TEXT`.",
-                self.axis
+                "Prove it with {verify}, or give your review for the person to weigh: {}.",
+                crate::evidence::questions::command_for(&self.axis)
             ),
             false => format!("Prove it with {verify}."),
         };

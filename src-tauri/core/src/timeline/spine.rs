@@ -73,6 +73,9 @@ impl Told for Request {
             RequestEvent::Refreshed(_) => "Refreshed the request",
             RequestEvent::Closed { withdrawn: true } => "Withdrew the request",
             RequestEvent::Closed { withdrawn: false } => return Ok(None),
+            RequestEvent::Lifted { reason } => {
+                return Ok(Some(Sentence::new(Claim, Plain, format!("Ended the pause: {reason}"))));
+            }
         };
         let (title, _) = telling.project.describe_action(&request.ask.action, &telling.standing.ladder)?;
         Ok(Some(
@@ -127,6 +130,15 @@ impl Told for Standing {
                     return Ok(None);
                 }
                 Sentence::new(Machine, Plain, format!("Pinned {}", pinned.join(", ")))
+            }
+            StandingEvent::RulesAdded { rules } => {
+                Sentence::new(Claim, Plain, crate::rules::words::of_addition(&rules))
+            }
+            StandingEvent::PolicySet { policy } => {
+                Sentence::new(Claim, Plain, format!("Set the policy: {}", policy.sentences().join(" ")))
+            }
+            StandingEvent::Acknowledged { reply, .. } => {
+                Sentence::new(Claim, Plain, format!("Answered a directive: {reply}"))
             }
             StandingEvent::Targeted { stage: Some(stage) } => {
                 Sentence::new(Claim, Plain, format!("Set the target to {}", ladder.stage(&stage).title))

@@ -77,12 +77,12 @@ fn from_service_quality_on_a_packet_needs_a_self_review_of_its_final_files() {
     project.write("notes.txt", "sound\n").commit("Start");
     project.json(&["init"], 0);
     project.json(&["run", "Tidy"], 0);
-    project.json(&["review", "self", "Fine."], 0);
+    project.review_self();
     project.add_line("later");
     assert_eq!(codes(&project.json(&["complete"], 1)), ["self-review-missing"]);
     project.json(&["review", "self", "Not yet.", "--fail"], 0);
     assert_eq!(codes(&project.json(&["complete"], 1)), ["self-review-missing"]);
-    project.json(&["review", "self", "Fine now."], 0);
+    project.review_self();
     project.json(&["complete"], 0);
 }
 
