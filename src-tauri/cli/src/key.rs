@@ -17,6 +17,11 @@ pub struct Key {
 }
 
 impl Key {
+    /// For a command that asks the person unless they name their key.
+    pub fn named(&self) -> Result<Option<Signer>> {
+        self.file.as_ref().map(|_| self.open()).transpose()
+    }
+
     /// A passphrase is read from the terminal alone, never from an argument, a variable or a pipe.
     pub fn open(&self) -> Result<Signer> {
         let of_app = || Some(Keyring::new(&surroundings::data()?).key_file()).filter(|file| file.exists());

@@ -4,6 +4,7 @@ mod arguments;
 mod commands;
 mod context;
 mod error;
+mod input;
 mod key;
 mod named;
 mod output;

@@ -44,6 +44,7 @@ pub enum ErrorCode {
     BadPlan,
     Cancelled,
     CannotFail,
+    Cycle,
     Disk,
     EmptyPlan,
     FilesChanged,
@@ -91,6 +92,7 @@ impl Error {
         match self.code {
             AlreadyDecided | CannotFail | FilesChanged | LogDamaged | NotEnrolled | NotReady
             | PlanChanged | RequestRefreshed | Secret | TooLarge => Ending::Refused,
+            Cycle => Ending::Refused,
             Cancelled | Disk | Index | NotStarted | TimedOut => Ending::Tool,
             NoReading | RuleClash => Ending::Refused,
             Paused => Ending::Waiting,

@@ -3,10 +3,12 @@
 //! Each of Sprag's words has a module that holds its events, its fold and its rules.
 
 pub mod approval;
+pub mod backlog;
 pub mod checks;
 pub mod claim;
 mod content;
 mod demo;
+mod document;
 mod error;
 pub mod evidence;
 mod finding;
@@ -15,6 +17,7 @@ pub mod init;
 mod journal;
 pub mod loops;
 mod next;
+mod origin;
 pub mod packet;
 mod page;
 pub mod plan;
@@ -29,12 +32,14 @@ mod subjects;
 pub mod text;
 mod time;
 pub mod timeline;
+pub mod track;
 pub mod when;
 
 pub use error::{Ending, Error, ErrorCode, Result};
 pub use finding::{Finding, FindingCode};
 pub use host::{Host, Progress};
 pub use next::{Next, NextAction};
+pub use origin::Origin;
 pub use plan_file::PlanView;
 pub use project::{Project, read_up_to, replace_file};
 pub use sprag_log::{PublicKey, Signer};

@@ -142,7 +142,8 @@ impl Situation<'_> {
         if let Some(packet) = &self.packet {
             return self.within(packet).map(Step::Other);
         }
-        let last = project.journal.latest::<Packet>(Packet::WORKED_ON)?;
+        let track = project.active_track_id(&self.standing)?;
+        let last = project.journal.latest::<Packet>(Packet::WORKED_ON)?.filter(|it| it.brief.track == track);
         if let Some(blocked) = last.clone().filter(|packet| packet.state == PacketState::Blocked) {
             if !blocked.waits_on.as_deref().map_or(Ok(false), |id| project.is_loop_open(id))? {
                 return open(Work::Take(blocked));
@@ -179,7 +180,7 @@ impl Situation<'_> {
         if let Some(request) = project.waiting_request(&Action::waiver_question(None))? {
             return Ok(Step::Other(Next::wait(&request, "accept weaker checks")));
         }
-        let planned = project.first_ready_packet()?;
+        let planned = project.first_ready_packet(&self.standing)?;
         let (ladder, stage) = (&self.standing.ladder, self.standing.current());
         let following = ladder.after(&stage.id);
         let beyond_target =

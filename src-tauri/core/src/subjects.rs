@@ -13,12 +13,14 @@ pub const FOLD_VERSION: i32 = 1;
 
 const KINDS: &[Kind] = &[
     Kind::of::<crate::approval::Standing>(),
+    Kind::of::<crate::backlog::Idea>(),
     Kind::of::<crate::evidence::Evidence>(),
     Kind::of::<crate::evidence::Review>(),
     Kind::of::<crate::loops::Loop>(),
     Kind::of::<crate::packet::Packet>(),
     Kind::of::<crate::request::Request>(),
     Kind::of::<crate::rules::Measurement>(),
+    Kind::of::<crate::track::Track>(),
 ];
 
 struct Kind {

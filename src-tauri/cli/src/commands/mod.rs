@@ -4,6 +4,7 @@
 mod advance;
 mod approve;
 mod approver;
+mod backlog;
 mod block;
 mod check;
 mod claim;
@@ -19,6 +20,7 @@ mod hook;
 mod inbox;
 mod init;
 mod install;
+mod later;
 mod may;
 mod mcp;
 mod measure;
@@ -33,6 +35,7 @@ mod run;
 mod signature;
 mod status;
 mod timeline;
+mod track;
 mod uninstall;
 mod verify;
 mod version;
@@ -99,6 +102,9 @@ pub static TOPICS: &[(&str, &[Entry])] = &[
     ]),
     ("Planning", &[
         command!("packet", packet),
+        command!("track", track),
+        command!("later", later),
+        command!("backlog", backlog),
     ]),
     ("Agents", &[
         command!("mcp", mcp),

@@ -6,6 +6,7 @@ mod frame;
 #[cfg(unix)]
 mod gates;
 mod memory;
+mod planning;
 mod project;
 mod reference;
 mod rules;

@@ -32,6 +32,9 @@ pub enum StandingEvent {
     /// A stage reached without a click.
     #[serde(rename = "stage.advanced")]
     Advanced { from: String, to: String, grant: String, baseline: Baseline },
+    /// Holds only for the first track. Every later switch is signed.
+    #[serde(rename = "track.begun")]
+    Begun { track: String },
     #[serde(rename = "grant.revoked")]
     Revoked { grant: String },
     /// Holds only as far as it tightens.
@@ -131,6 +134,9 @@ pub struct Standing {
     pub baseline: Option<Baseline>,
     /// From `run --until`; it outranks the plan's Target Stage.
     pub target: Option<String>,
+    /// The track that was last made active; none for the main one.
+    pub track: Option<String>,
+    pub track_chosen: bool,
     pub approvers: Vec<Approver>,
     pub grants: Vec<Grant>,
     pub checks: Checks,
@@ -235,6 +241,8 @@ impl Standing {
                 }
                 self.climb(from, to, Arrival::Unreviewed, Some(baseline))?;
             }
+            StandingEvent::Begun { .. } if self.track_chosen => return Err(Flaw::Overtaken),
+            StandingEvent::Begun { track } => (self.track, self.track_chosen) = (Some(track.clone()), true),
             StandingEvent::Revoked { grant } => self.grants.retain(|it| &it.id != grant),
             StandingEvent::Pinned { checks, baseline } => {
                 self.checks.tighten(checks);
@@ -309,6 +317,7 @@ impl Standing {
                 }
             }
             Action::SignOff { packet } => self.signed_off.extend(digest.map(|digest| (packet, digest))),
+            Action::SwitchTrack { to, .. } => (self.track, self.track_chosen) = (to, true),
             Action::Enrol { key } => {
                 self.enrol(PublicKey::parse(&key).map_err(|_| Flaw::BadSignature)?, time, None)
             }

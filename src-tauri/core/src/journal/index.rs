@@ -5,6 +5,7 @@ use std::{collections::BTreeSet, path::Path, time::Duration};
 use rusqlite::{Connection, OptionalExtension, Row, params};
 use sprag_log::{Entry, Event, Link};
 
+use super::turns::Turns;
 use crate::subjects::{self, FOLD_VERSION};
 
 type Result<T> = rusqlite::Result<T>;
@@ -20,6 +21,8 @@ const SCHEMA: &str = "
     CREATE INDEX events_by_time ON events (time, height);
     CREATE TABLE subjects (id TEXT PRIMARY KEY, height INTEGER NOT NULL, tags TEXT NOT NULL, state TEXT NOT NULL);
     CREATE TABLE tags (tag TEXT, height INTEGER, id TEXT, PRIMARY KEY (tag, height, id)) WITHOUT ROWID;
+    CREATE TABLE turns (id TEXT PRIMARY KEY, turn TEXT NOT NULL) WITHOUT ROWID;
+    CREATE INDEX turns_in_order ON turns (turn);
 ";
 
 pub const LINK_COLUMNS: &str = "entry, position, time, height, actor, subject, parents, type, data";
@@ -155,16 +158,18 @@ impl<'a> Update<'a> {
                 [],
             )?;
         }
-        self.touched.iter().try_for_each(|id| refold(self.db, id))
+        let mut turns = Turns::default();
+        self.touched.iter().try_for_each(|id| refold(self.db, id, &mut turns))?;
+        turns.finish(self.db)
     }
 }
 
-fn refold(db: &Connection, id: &str) -> Result<()> {
+fn refold(db: &Connection, id: &str, turns: &mut Turns) -> Result<()> {
     let old: Option<(u32, String)> = db
         .prepare_cached("SELECT height, tags FROM subjects WHERE id = ?")?
         .query_row([id], |row| Ok((row.get(0)?, row.get(1)?)))
         .optional()?;
-    if let Some((height, tags)) = old {
+    if let Some((height, tags)) = &old {
         let mut untag = db.prepare_cached("DELETE FROM tags WHERE tag = ? AND height = ? AND id = ?")?;
         for tag in tags.split('\0') {
             untag.execute(params![tag, height, id])?;
@@ -174,11 +179,14 @@ fn refold(db: &Connection, id: &str) -> Result<()> {
 
     let links = links(db, id)?;
     let height = links.iter().map(|link| link.height).max();
-    let Some(folded) = subjects::fold(id, links) else { return Ok(()) };
+    let folded = subjects::fold(id, links);
+    let tags = folded.as_ref().map(|folded| folded.tags.join("\0")).unwrap_or_default();
+    turns.note(id, old.as_ref().map_or("", |(_, tags)| tags), &tags);
+    let Some(folded) = folded else { return Ok(()) };
     let mut tag = db.prepare_cached("INSERT OR IGNORE INTO tags VALUES (?, ?, ?)")?;
     for name in &folded.tags {
         tag.execute(params![name, height, id])?;
     }
-    let row = params![id, height, folded.tags.join("\0"), folded.state];
+    let row = params![id, height, tags, folded.state];
     db.prepare_cached("INSERT INTO subjects VALUES (?, ?, ?, ?)")?.execute(row).map(drop)
 }

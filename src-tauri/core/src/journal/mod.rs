@@ -3,6 +3,7 @@
 mod index;
 mod subject;
 mod sync;
+pub mod turns;
 mod writer;
 
 use std::{
@@ -110,24 +111,6 @@ impl Journal {
 
     pub fn latest<S: Subject>(&self, tag: &str) -> Result<Option<S>> {
         Ok(self.tagged(tag, 1)?.pop())
-    }
-
-    /// The subject with the tag that has gone unchanged the longest, among those that are `wanted`.
-    pub fn oldest<S: Subject>(
-        &self,
-        tag: &str,
-        mut wanted: impl FnMut(&S) -> Result<bool>,
-    ) -> Result<Option<S>> {
-        let sql =
-            "SELECT state FROM tags JOIN subjects USING (id) WHERE tag = ? ORDER BY tags.height, tags.id";
-        let mut select = self.db.prepare_cached(sql)?;
-        for found in select.query_map([subject::key::<S>(tag)], state)? {
-            let found = found?;
-            if wanted(&found)? {
-                return Ok(Some(found));
-            }
-        }
-        Ok(None)
     }
 
     /// Folds the subject from its entries' own bytes. Whatever decides uses this, not the index's word.

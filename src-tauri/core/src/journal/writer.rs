@@ -49,6 +49,13 @@ impl Writer<'_> {
         Ok(sprag_log::tips(&index::links(&self.journal.db, id)?))
     }
 
+    /// How long the chain will be with the next entry. It grows with every command, whatever the clock says.
+    pub fn height(&self) -> Result<u32> {
+        let highest =
+            index::column::<u32>(&self.journal.db, "SELECT coalesce(max(height), 0) FROM heads", [])?;
+        Ok(highest[0].saturating_add(1))
+    }
+
     /// Adds an event, with this machine's paths taken out. Text that holds a secret is refused.
     pub fn add<S: Subject>(&mut self, id: &str, event: S::Event) -> Result<()> {
         let mut tagged = serde_json::to_value(event).expect("events are plain data");

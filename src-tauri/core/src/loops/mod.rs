@@ -65,7 +65,7 @@ impl Subject for Loop {
     }
 
     fn tags(&self) -> Vec<String> {
-        Vec::from_iter(self.closed.is_none().then(|| OPEN.into()))
+        vec![if self.closed.is_none() { OPEN } else { crate::journal::turns::SETTLED }.into()]
     }
 }
 

@@ -51,6 +51,7 @@ impl Situation<'_> {
 
         let work = [
             Some(packet.brief.title.clone()),
+            packet.brief.detail.clone(),
             labelled("Why it is back", &packet.reason),
             Some(format!("At {}{}: {}", stage.title, target.unwrap_or_default(), stage.work)),
         ];

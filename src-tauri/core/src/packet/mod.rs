@@ -1,11 +1,14 @@
 //! Packets: one unit of work for one sitting, done or not.
 
+mod breakdown;
 mod briefing;
 mod complete;
 mod criterion;
+mod edit;
 mod judge;
 mod leave;
 mod open;
+mod order;
 mod planned;
 mod scope;
 mod view;
@@ -15,17 +18,18 @@ use serde::{Deserialize, Serialize};
 use specta::Type;
 use sprag_gates::tree::Baseline;
 
+pub use breakdown::{Imported, PacketDraft, Planned};
 pub use complete::{CompleteOptions, Completion};
 pub use criterion::{Criterion, Means};
 pub use leave::Left;
 pub use open::{Briefed, RunOptions};
-pub use planned::PacketOptions;
+pub use planned::{PacketOptions, Risk};
 pub use scope::Scope;
 pub use view::{CriterionKind, CriterionState, CriterionView, PacketDetail, PacketView};
 pub use watch::Bounds;
 
 use crate::{
-    Finding, Time,
+    Finding, Origin, Time,
     checks::{GateRun, Weakened},
     journal::{Recorded, Subject},
 };
@@ -60,6 +64,17 @@ impl PacketState {
 #[serde(rename_all = "camelCase", default)]
 pub struct Brief {
     pub title: String,
+    pub detail: Option<String>,
+    /// None for the main track.
+    pub track: Option<String>,
+    /// Its place in the track's order.
+    pub rank: String,
+    pub phase: Option<String>,
+    /// It waits for this stage, and the stage cannot be left without it.
+    pub stage: Option<String>,
+    pub risk: Risk,
+    /// What the agent must be able to use.
+    pub tools: Vec<String>,
     pub criteria: Vec<Criterion>,
     /// Globs that its changes must stay within; none means anywhere.
     pub scope: Vec<String>,
@@ -95,6 +110,21 @@ pub struct Acceptance {
 pub enum PacketEvent {
     #[serde(rename = "packet.planned")]
     Planned(Brief),
+    /// In place of `packet.planned`. A state that came with it is the other tool's word, and no proof.
+    #[serde(rename = "packet.imported")]
+    Imported {
+        brief: Brief,
+        origin: Origin,
+        state: PacketState,
+        reason: Option<String>,
+        #[serde(rename = "loop")]
+        waits_on: Option<String>,
+    },
+    /// Holds only before work has begun.
+    #[serde(rename = "packet.edited")]
+    Edited(Brief),
+    #[serde(rename = "packet.moved")]
+    Moved { rank: String },
     /// Also takes up a blocked packet again, which keeps its first baseline.
     #[serde(rename = "packet.opened")]
     Opened { stage: String, baseline: Baseline },
@@ -143,6 +173,7 @@ pub struct Packet {
     /// Why it was blocked, dropped or reopened.
     pub reason: Option<String>,
     pub waits_on: Option<String>,
+    pub origin: Option<Origin>,
 }
 
 impl Packet {
@@ -153,6 +184,24 @@ impl Packet {
 
     pub fn answering(request: &str) -> String {
         format!("answers:{request}")
+    }
+
+    fn new(id: &str, brief: Brief, time: Time) -> Self {
+        Self {
+            id: id.into(),
+            brief,
+            state: PacketState::Planned,
+            planned: time,
+            changed: time,
+            opening: None,
+            refusal: None,
+            repeats: 0,
+            wrote: Vec::new(),
+            acceptance: None,
+            reason: None,
+            waits_on: None,
+            origin: None,
+        }
     }
 
     fn apply(&mut self, Recorded { event, time, actor, .. }: Recorded<PacketEvent>) {
@@ -170,6 +219,10 @@ impl Packet {
                 self.opening.get_or_insert(Opening { time, actor, stage, baseline });
                 (self.state, self.repeats, self.waits_on) = (Open, 0, None);
             }
+            (PacketEvent::Edited(brief), Planned) if self.acceptance.is_none() => {
+                self.brief = Brief { rank: std::mem::take(&mut self.brief.rank), ..brief };
+            }
+            (PacketEvent::Moved { rank }, Planned) => self.brief.rank = rank,
             (PacketEvent::Tightened { criteria }, Planned | Open | Blocked) => {
                 for criterion in criteria {
                     match self.brief.criteria.iter_mut().find(|known| known.means == criterion.means) {
@@ -215,20 +268,19 @@ impl Subject for Packet {
             match (&mut packet, recorded) {
                 (Some(packet), recorded) => packet.apply(recorded),
                 (None, Recorded { event: PacketEvent::Planned(brief), time, .. }) => {
-                    packet = Some(Self {
-                        id: id.into(),
-                        brief,
-                        state: PacketState::Planned,
-                        planned: time,
-                        changed: time,
-                        opening: None,
-                        refusal: None,
-                        repeats: 0,
-                        wrote: Vec::new(),
-                        acceptance: None,
-                        reason: None,
-                        waits_on: None,
-                    });
+                    packet = Some(Self::new(id, brief, time));
+                }
+                (
+                    None,
+                    Recorded {
+                        event: PacketEvent::Imported { brief, origin, state, reason, waits_on },
+                        time,
+                        ..
+                    },
+                ) => {
+                    let state = if state == PacketState::Open { PacketState::Planned } else { state };
+                    let origin = Some(origin);
+                    packet = Some(Self { state, reason, waits_on, origin, ..Self::new(id, brief, time) });
                 }
                 (None, _) => {}
             }
@@ -245,6 +297,7 @@ impl Subject for Packet {
         );
         tags.extend(proves.then(|| Self::PROVES.into()));
         tags.extend(self.brief.answers.as_deref().map(Self::answering));
+        tags.extend(self.planning_tags());
         tags
     }
 }

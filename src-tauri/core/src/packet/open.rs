@@ -64,7 +64,11 @@ impl Project {
         let asked = self.untitled_brief(&options.packet)?;
         self.gate_config()?;
         let open = self.own_packet()?;
-        if plan.is_empty() && focus.is_none() && open.is_none() && self.first_ready_packet()?.is_none() {
+        if plan.is_empty()
+            && focus.is_none()
+            && open.is_none()
+            && self.first_ready_packet(&standing)?.is_none()
+        {
             return Err(PlanError::Empty.into());
         }
         let request = self.aim_at_target(&standing, &plan, &options.target, open.is_none())?;
@@ -115,15 +119,7 @@ impl Project {
                         "Finish it with `sprag complete`, or leave it with `sprag block REASON`.",
                     ));
                 }
-                let unfinished = self.unfinished_before(&packet)?;
-                if !unfinished.is_empty() {
-                    let message = format!("{} comes after {}.", packet.id, text::some_of(&unfinished));
-                    return Err(Error::new(
-                        ErrorCode::NotReady,
-                        message,
-                        "Do that first: `sprag run` takes them in order.",
-                    ));
-                }
+                self.require_turn(&packet)?;
                 self.open_packet(Some(packet), Brief::default(), self.scan()?)
             }
             PacketState::Done | PacketState::Dropped => {

@@ -1,14 +1,42 @@
 //! Packets that wait their turn.
 
-use super::{Brief, Criterion, Means, Packet, PacketEvent, PacketState, PacketView, Scope};
-use crate::{Project, Result, claim::Claim, text};
+use serde::{Deserialize, Serialize};
+use specta::Type;
+
+use super::{Brief, Criterion, Means, Packet, PacketDraft, PacketState, PacketView, Scope};
+use crate::{Error, ErrorCode, Project, Result, approval::Standing, claim::Claim, journal::turns, text};
+
+/// What a mistake would cost.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Type)]
+#[serde(rename_all = "kebab-case")]
+pub enum Risk {
+    #[default]
+    Standard,
+    Elevated,
+    /// A person signs the packet off.
+    Critical,
+}
+
+impl std::str::FromStr for Risk {
+    type Err = String;
+
+    fn from_str(typed: &str) -> Result<Self, String> {
+        serde_json::from_value(typed.trim().to_lowercase().into())
+            .map_err(|_| "choose standard, elevated or critical".into())
+    }
+}
 
 /// What the caller says about a new packet.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, Type)]
+#[serde(rename_all = "camelCase", default)]
 pub struct PacketOptions {
+    /// How to go about it.
+    pub detail: Option<String>,
     /// Shell lines that must pass.
     pub checks: Vec<String>,
     /// Claims that must hold.
+    #[serde(deserialize_with = "typed_or_written")]
+    #[specta(type = Vec<Claim>)]
     pub claims: Vec<Claim>,
     /// What a person must confirm.
     pub confirm: Vec<String>,
@@ -16,51 +44,154 @@ pub struct PacketOptions {
     /// Ids of packets that must be done first.
     pub after: Vec<String>,
     pub read_only: bool,
+    pub phase: Option<String>,
+    /// The stage that it belongs to: it waits for that stage, and the stage cannot be left without it.
+    pub stage: Option<String>,
+    pub risk: Risk,
+    /// What the agent must be able to use.
+    pub tools: Vec<String>,
+}
+
+/// A file may give each claim as an object, or in one line as `--claim` takes it.
+fn typed_or_written<'de, D: serde::Deserializer<'de>>(from: D) -> Result<Vec<Claim>, D::Error> {
+    let claim = |value| match value {
+        serde_json::Value::String(line) => line.parse().map_err(serde::de::Error::custom),
+        object => serde_json::from_value(object).map_err(serde::de::Error::custom),
+    };
+    Vec::deserialize(from)?.into_iter().map(claim).collect()
+}
+
+const CRITICAL: &str = "The work is right, and safe to rely on";
+
+impl Packet {
+    /// The tag of a track's packets in one state.
+    pub(crate) fn on_track(track: Option<&str>, state: PacketState) -> String {
+        format!("track:{}:{}", track.unwrap_or_default(), state.name())
+    }
+
+    /// The tag of the unfinished packets that keep a track in a stage.
+    pub(crate) fn holding(track: Option<&str>, stage: &str) -> String {
+        format!("holds:{}", line(track, Some(stage)))
+    }
+
+    pub(crate) fn is_settled(&self) -> bool {
+        matches!(self.state, PacketState::Done | PacketState::Dropped)
+    }
+
+    pub(super) fn planning_tags(&self) -> Vec<String> {
+        let Brief { track, stage, rank, after, .. } = &self.brief;
+        let (track, stage) = (track.as_deref(), stage.as_deref());
+        let mut tags = vec![Self::on_track(track, self.state)];
+        tags.extend(self.origin.as_ref().map(crate::Origin::tag));
+        if self.is_settled() {
+            tags.push(turns::SETTLED.into());
+            return tags;
+        }
+        tags.extend(stage.map(|stage| Self::holding(track, stage)));
+        if self.state != PacketState::Open {
+            tags.push(turns::turn(&line(track, stage), rank));
+            tags.extend(after.iter().chain(&self.waits_on).map(|id| turns::after(id)));
+        }
+        tags
+    }
+}
+
+fn line(track: Option<&str>, stage: Option<&str>) -> String {
+    format!("{}/{}", track.unwrap_or_default(), stage.unwrap_or_default())
 }
 
 impl Project {
     pub fn add_packet(&self, title: &str, options: &PacketOptions) -> Result<PacketView> {
-        let brief = Brief { title: text::required("title", title)?, ..self.untitled_brief(options)? };
-        let mut writer = self.writer()?;
-        let id = writer.start::<Packet>(PacketEvent::Planned(brief))?;
-        writer.commit()?;
-        drop(writer);
-        self.packet(&id)
+        let draft = PacketDraft { title: title.into(), options: options.clone(), ..PacketDraft::default() };
+        self.packet(&self.add_packets(None, vec![draft])?.ids[0])
     }
 
+    /// A brief on the active track.
     pub(super) fn untitled_brief(&self, options: &PacketOptions) -> Result<Brief> {
-        Scope::new(&options.scope)?;
+        let standing = self.standing()?;
+        let after = options.after.iter().map(|id| Ok(self.journal.find::<Packet>(id)?.id));
+        Ok(Brief {
+            track: self.active_track_id(&standing)?,
+            after: after.collect::<Result<_>>()?,
+            ..self.unlinked_brief(&standing, options)?
+        })
+    }
+
+    /// All that the options say, but for what the packet comes after.
+    pub(super) fn unlinked_brief(&self, standing: &Standing, options: &PacketOptions) -> Result<Brief> {
+        if !options.scope.is_empty() {
+            Scope::new(&options.scope)?;
+        }
         let checks = options.checks.iter().map(|line| self.check_criterion(line));
         let claims =
             options.claims.iter().map(|it| Ok(Means::Claim { claim: self.admit_claim(it.clone())? }.into()));
-        let words = options
-            .confirm
-            .iter()
+        let unsigned = (options.risk == Risk::Critical && options.confirm.is_empty()).then_some(CRITICAL);
+        let words = (options.confirm.iter().map(String::as_str).chain(unsigned))
             .map(|text| Ok(Means::Person { text: text::required("criterion", text)? }.into()));
-        let after = options.after.iter().map(|id| Ok(self.journal.find::<Packet>(id)?.id));
+        let stage = options.stage.as_deref().map(|typed| standing.ladder.find_stage(typed)).transpose()?;
         Ok(Brief {
+            detail: text::optional("detail", options.detail.as_deref())?,
             criteria: checks.chain(claims).chain(words).collect::<Result<Vec<Criterion>>>()?,
             scope: options.scope.clone(),
-            after: after.collect::<Result<_>>()?,
             read_only: options.read_only,
+            phase: text::optional("phase", options.phase.as_deref())?,
+            stage: stage.map(|stage| stage.id.clone()),
+            risk: options.risk,
+            tools: options.tools.iter().map(|tool| text::required("tool", tool)).collect::<Result<_>>()?,
             ..Brief::default()
         })
     }
 
-    /// The packets that this one still waits for.
-    pub(crate) fn unfinished_before(&self, packet: &Packet) -> Result<Vec<String>> {
-        let mut unfinished = Vec::new();
-        for id in &packet.brief.after {
-            if self.journal.get::<Packet>(id)?.is_none_or(|before| before.state != PacketState::Done) {
-                unfinished.push(id.clone());
-            }
+    /// The active track's packets that wait for nothing, in their order. A blocked one is among them once its
+    /// loop is closed.
+    pub(crate) fn packets_in_turn(&self, standing: &Standing, limit: u32) -> Result<Vec<Packet>> {
+        let track = self.active_track_id(standing)?;
+        let reached = &standing.ladder.stages[..=standing.ladder.position(&standing.stage).unwrap_or(0)];
+        let mut ready: Vec<Packet> = Vec::new();
+        for stage in reached.iter().map(|stage| Some(stage.id.as_str())).chain([None]) {
+            ready.extend(self.journal.in_turn(&line(track.as_deref(), stage), limit)?);
         }
-        Ok(unfinished)
+        ready.sort_by(|one, other| one.brief.rank.cmp(&other.brief.rank));
+        ready.truncate(limit as usize);
+        Ok(ready)
     }
 
-    /// The oldest planned packet that waits for no other.
-    pub(crate) fn first_ready_packet(&self) -> Result<Option<Packet>> {
-        self.journal
-            .oldest(PacketState::Planned.name(), |packet| Ok(self.unfinished_before(packet)?.is_empty()))
+    pub(crate) fn first_ready_packet(&self, standing: &Standing) -> Result<Option<Packet>> {
+        Ok(self.packets_in_turn(standing, 1)?.pop())
+    }
+
+    /// What could be worked on now, side by side. `run` takes the first.
+    pub fn ready_packets(&self, limit: u32) -> Result<Vec<PacketView>> {
+        self.packets_in_turn(&self.standing()?, limit)?.iter().map(|packet| self.packet(&packet.id)).collect()
+    }
+
+    /// Refuses a packet whose turn has not come.
+    pub(super) fn require_turn(&self, packet: &Packet) -> Result<()> {
+        let refuse = |cause: String, hint: &str| {
+            Err(Error::new(ErrorCode::NotReady, format!("{} {cause}.", packet.id), hint))
+        };
+        let standing = self.standing()?;
+        if packet.brief.track != self.active_track_id(&standing)? {
+            let hint = "Ask the person to switch: `sprag track switch TRACK`.";
+            return refuse("is on a track that is not active".into(), hint);
+        }
+        let ladder = &standing.ladder;
+        if let Some(stage) = &packet.brief.stage
+            && ladder.position(stage) > ladder.position(&standing.stage)
+        {
+            let cause = format!("belongs to a later stage, {}", ladder.stage(stage).title);
+            return refuse(cause, "Finish this stage, then run `sprag advance`.");
+        }
+        let mut unfinished = Vec::new();
+        for id in &packet.brief.after {
+            if !self.journal.get::<Packet>(id)?.is_some_and(|before| before.is_settled()) {
+                unfinished.push(id);
+            }
+        }
+        if unfinished.is_empty() {
+            return Ok(());
+        }
+        let cause = format!("comes after {}", text::some_of(&unfinished));
+        refuse(cause, "Do that first: `sprag run` takes them in order.")
     }
 }

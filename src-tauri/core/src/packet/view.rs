@@ -4,9 +4,9 @@ use serde::Serialize;
 use specta::Type;
 use sprag_gates::tree::Diff;
 
-use super::{Criterion, Means, Packet, PacketState};
+use super::{Criterion, Means, Packet, PacketState, Risk};
 use crate::{
-    Finding, Project, Result, Time,
+    Finding, Origin, Project, Result, Time,
     approval::Standing,
     checks::{GateRun, Weakened},
     content::LazyContent,
@@ -21,6 +21,15 @@ pub struct PacketView {
     pub id: String,
     pub title: String,
     pub state: PacketState,
+    pub detail: Option<String>,
+    /// None for the main track.
+    pub track: Option<String>,
+    pub phase: Option<String>,
+    pub risk: Risk,
+    pub tools: Vec<String>,
+    pub origin: Option<Origin>,
+    /// It is done on another tool's word alone: Sprag has proven nothing.
+    pub imported_done: bool,
     /// The stage that it was opened in.
     pub stage: Option<String>,
     pub criteria: Vec<CriterionView>,
@@ -86,12 +95,15 @@ impl Project {
         self.packet_view(&self.standing()?, self.journal.find(id)?, &LazyContent::new(self, None))
     }
 
-    /// Packets in every state, the oldest first.
+    /// Packets in every state: the oldest first, and then the planned ones in their order.
     pub fn packets(&self) -> Result<Vec<PacketView>> {
         let (standing, content) = (self.standing()?, LazyContent::new(self, None));
         let mut packets: Vec<Packet> = self.journal.tagged(ANY, ALL)?;
         packets.reverse();
-        packets.sort_by_key(|packet| packet.planned);
+        packets.sort_by_cached_key(|it| {
+            let queued = it.state == PacketState::Planned;
+            (queued, (!queued).then_some(it.planned), it.brief.rank.clone())
+        });
         packets.into_iter().map(|packet| self.packet_view(&standing, packet, &content)).collect()
     }
 
@@ -123,6 +135,7 @@ impl Project {
             .iter()
             .map(|criterion| self.criterion_view(standing, &packet, criterion, content));
         let criteria = criteria.collect::<Result<_>>()?;
+        let imported_done = packet.state == PacketState::Done && packet.acceptance.is_none();
         let (findings, gates, noted) = match (packet.refusal, packet.acceptance) {
             (Some(refusal), _) => (refusal.findings, refusal.gates, Vec::new()),
             (None, Some((_, accepted))) => (Vec::new(), accepted.gates, accepted.noted),
@@ -132,6 +145,13 @@ impl Project {
             id: packet.id,
             title: packet.brief.title,
             state: packet.state,
+            detail: packet.brief.detail,
+            track: packet.brief.track,
+            phase: packet.brief.phase,
+            risk: packet.brief.risk,
+            tools: packet.brief.tools,
+            origin: packet.origin,
+            imported_done,
             criteria,
             scope: packet.brief.scope,
             after: packet.brief.after,

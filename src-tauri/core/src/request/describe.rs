@@ -62,6 +62,18 @@ impl Project {
                 format!("Sign off {}", packet.unwrap_or_else(|| "a packet".into())),
                 "Your signature stands in for what no command can prove, on exactly these files.".into(),
             ),
+            Action::SwitchTrack { from, to, why } => {
+                let (left, entered) = (self.track_title(from.as_deref())?, self.track_title(to.as_deref())?);
+                let why = why.as_ref().map(|why| format!(" The reason given: {why}")).unwrap_or_default();
+                (
+                    if to.is_some() {
+                        format!("Switch to “{entered}”")
+                    } else {
+                        format!("Park “{left}”")
+                    },
+                    format!("“{left}” is parked as it stands, and packets then come from “{entered}”.{why}"),
+                )
+            }
             Action::Enrol { key } => (
                 "Add an approver".into(),
                 format!("The key {} could then approve anything.", fingerprint(key)),

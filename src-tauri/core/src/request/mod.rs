@@ -56,6 +56,12 @@ pub enum Action {
     SignOff {
         packet: String,
     },
+    /// None stands for the main track.
+    SwitchTrack {
+        from: Option<String>,
+        to: Option<String>,
+        why: Option<String>,
+    },
     Enrol {
         key: String,
     },
@@ -104,6 +110,7 @@ impl Action {
             Self::Grant { .. } => Self::GRANT.into(),
             Self::Waiver { packet, .. } => Self::waiver_question(packet.as_deref()),
             Self::SignOff { packet } => Self::sign_off_question(packet),
+            Self::SwitchTrack { .. } => "switch-track".into(),
             Self::Enrol { key } | Self::RemoveApprover { key } => format!("approver:{key}"),
             Self::ChangeRules { add, remove } => {
                 // A replacement is asked for again with a newer value, and stays the same question.
@@ -231,7 +238,8 @@ impl Request {
     /// A merge can bring in the answer, or a move of the stage that leaves nothing to ask.
     pub(crate) fn is_waiting(&self, standing: &Standing) -> bool {
         let overtaken = matches!(&self.ask.action, Action::Advance { from, .. } | Action::SetStage { from, .. } if *from != standing.stage);
-        self.open && !overtaken && standing.decision(&self.id).is_none()
+        let switched = matches!(&self.ask.action, Action::SwitchTrack { to, .. } if *to == standing.track);
+        self.open && !overtaken && !switched && standing.decision(&self.id).is_none()
     }
 }
 

@@ -21,6 +21,11 @@ impl Told for Packet {
                 return Ok(None);
             }
             PacketEvent::Planned(_) => (Claim, Plain, format!("Planned “{title}”")),
+            PacketEvent::Imported { origin, state, .. } => {
+                (Claim, Plain, format!("Imported “{title}” from {}, as {}", origin.tool, state.name()))
+            }
+            PacketEvent::Edited(_) => (Claim, Plain, format!("Edited “{title}”")),
+            PacketEvent::Moved { .. } => (Claim, Plain, format!("Moved “{title}” in the order")),
             PacketEvent::Opened { .. } => (Claim, Plain, format!("Opened “{title}”")),
             PacketEvent::Tightened { criteria } => {
                 let criteria =
@@ -115,6 +120,10 @@ impl Told for Standing {
             }
             StandingEvent::Advanced { to, .. } => {
                 Sentence::new(Machine, Good, format!("Advanced to {} under a grant", ladder.stage(&to).title))
+            }
+            StandingEvent::Begun { track } => {
+                let title = telling.project.track_title(Some(&track))?;
+                Sentence::new(Claim, Plain, format!("Made “{title}” the active track"))
             }
             StandingEvent::Revoked { grant } => {
                 Sentence::new(Claim, Plain, format!("Ended the grant {grant}"))
