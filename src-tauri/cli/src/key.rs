@@ -37,7 +37,11 @@ impl Key {
                     ask(&format!("Passphrase for {}: ", file.display()), Term::read_secure_line)?;
                 Ok(Keyring::read_private(&file, Some(&passphrase))?)
             }
-            signer => Ok(signer?),
+            signer => {
+                let signer = signer?;
+                surroundings::data().inspect(|data| Keyring::new(data).note_unprotected(&file));
+                Ok(signer)
+            }
         }
     }
 }
@@ -61,7 +65,7 @@ pub fn confirm(question: &str) -> Result<bool> {
     Ok(matches!(answer.trim().to_lowercase().as_str(), "y" | "yes"))
 }
 
-fn ask(prompt: &str, read: fn(&Term) -> std::io::Result<String>) -> Result<String> {
+pub fn ask(prompt: &str, read: fn(&Term) -> std::io::Result<String>) -> Result<String> {
     let terminal = Term::stderr();
     let answer = terminal.write_str(prompt).and_then(|()| read(&terminal));
     answer.map_err(|cause| Error::usage(format!("Cannot read the answer: {cause}"), "Run it on a terminal."))

@@ -127,7 +127,7 @@ impl<T> At<T> for io::Result<T> {
 
 impl From<rusqlite::Error> for Error {
     fn from(cause: rusqlite::Error) -> Self {
-        let hint = "Check the free space, or delete .sprag/local/index.sqlite: it is rebuilt from the log.";
+        let hint = "Check the free space, then run `sprag repair`: it builds the index again from the log.";
         Self::new(ErrorCode::Index, format!("The index cannot be used: {cause}"), hint)
     }
 }

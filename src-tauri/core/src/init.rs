@@ -24,7 +24,7 @@ use crate::{
 };
 
 const AGENTS: &str = "AGENTS.md";
-const OWN_FILES: [(&str, &str); 2] = [
+pub(crate) const OWN_FILES: [(&str, &str); 2] = [
     (
         ".sprag/.gitignore",
         "/local/\n/views/\n# The log is always committed, whatever other rules say.\n!/log/\n!/log/*/\n!/log/*/*.json\n",

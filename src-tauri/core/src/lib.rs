@@ -12,6 +12,7 @@ mod document;
 mod error;
 pub mod evidence;
 mod finding;
+pub mod history;
 mod host;
 pub mod init;
 mod journal;

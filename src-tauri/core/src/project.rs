@@ -17,8 +17,8 @@ use crate::{
 };
 
 pub(crate) const LOG: &str = ".sprag/log";
-const LOCAL: &str = ".sprag/local";
-const VIEWS: &str = ".sprag/views";
+pub(crate) const LOCAL: &str = ".sprag/local";
+pub(crate) const VIEWS: &str = ".sprag/views";
 
 /// A project as its log stood when it was opened. Opening is cheap, so open one for each call.
 pub struct Project {

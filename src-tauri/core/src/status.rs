@@ -5,7 +5,7 @@ use specta::Type;
 
 use crate::{
     Next, Project, Result,
-    approval::{Arrival, Flaw, Grant},
+    approval::{Arrival, Grant},
     loops::Loop,
     packet::PacketView,
     request::RequestView,
@@ -52,7 +52,7 @@ impl Project {
         self.reconcile_stage_line(standing, &situation.plan)?;
         let packet =
             situation.packet.clone().map(|packet| self.packet_view(standing, packet, &situation.content));
-        let forged = standing.flawed.iter().filter(|(_, flaw)| *flaw != Flaw::Overtaken).count();
+        let forged = standing.unauthorised().count();
         Ok(Status {
             name: self.name(),
             stage: standing.stage.clone(),

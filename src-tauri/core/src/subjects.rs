@@ -26,6 +26,7 @@ const KINDS: &[Kind] = &[
 struct Kind {
     prefix: &'static str,
     fold: fn(&str, Vec<Link>) -> Option<Folded>,
+    knows: fn(Event) -> bool,
     tell: fn(Event, &Telling) -> Result<Option<Sentence>>,
 }
 
@@ -34,6 +35,7 @@ impl Kind {
         Self {
             prefix: S::PREFIX,
             fold: Folded::of::<S>,
+            knows: |event| decode::<<S as Subject>::Event>(event).is_some(),
             tell: |event, telling| {
                 decode::<<S as Subject>::Event>(event).map_or_else(unknown, |event| S::tell(event, telling))
             },
@@ -51,6 +53,11 @@ impl Kind {
 
 pub fn fold(id: &str, links: Vec<Link>) -> Option<Folded> {
     (Kind::find(id)?.fold)(id, links)
+}
+
+/// Whether this build can read the event.
+pub fn knows(event: Event) -> bool {
+    Kind::find(&event.subject).is_some_and(|kind| (kind.knows)(event))
 }
 
 pub fn tell(event: Event, telling: &Telling) -> Result<Option<Sentence>> {

@@ -3,11 +3,12 @@
 mod chain;
 mod entry;
 pub mod secret;
-
 mod signature;
 mod store;
+mod witness;
 
 pub use chain::{Link, order, tips};
 pub use entry::{Content, Damage, Entry, Event, FORMAT, MAX_ENTRY_BYTES, day_of, hash, is_hash, random_hex};
 pub use signature::{KeyError, NAMESPACE, PublicKey, Signed, Signer};
-pub use store::{Day, Listing, Store};
+pub use store::{Day, Listing, Store, stamp_of};
+pub use witness::Witness;

@@ -52,9 +52,9 @@ impl Store {
             let item = item?;
             let name = item.file_name().to_string_lossy().into_owned();
             match item.metadata() {
-                Ok(metadata) if metadata.is_dir() && name.parse::<jiff::civil::Date>().is_ok() => {
+                Ok(metadata) if metadata.is_dir() && is_day(&name) => {
                     // A Windows listing may carry a folder's old times.
-                    let stamp = if cfg!(windows) { self.stamp(&name)? } else { stamp(&metadata) };
+                    let stamp = if cfg!(windows) { self.stamp(&name)? } else { stamp_of(&metadata) };
                     listing.found.push(Day { name, stamp });
                 }
                 Err(error) if error.kind() == io::ErrorKind::NotFound => {}
@@ -125,11 +125,17 @@ impl Store {
     }
 
     fn stamp(&self, day: &str) -> io::Result<String> {
-        fs::metadata(self.folder.join(day)).map(|metadata| stamp(&metadata))
+        fs::metadata(self.folder.join(day)).map(|metadata| stamp_of(&metadata))
     }
 }
 
-fn stamp(metadata: &fs::Metadata) -> String {
+/// A date in any other spelling would be a second folder for the same day.
+fn is_day(name: &str) -> bool {
+    name.parse::<jiff::civil::Date>().is_ok_and(|date| date.to_string() == name)
+}
+
+/// Differs whenever the file or folder has been written to.
+pub fn stamp_of(metadata: &fs::Metadata) -> String {
     let modified = FileTime::from_last_modification_time(metadata);
     // Copying tools restore a folder's modification time, but cannot restore its change time.
     #[cfg(unix)]

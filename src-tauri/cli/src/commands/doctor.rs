@@ -1,4 +1,6 @@
 use serde_json::json;
+use sprag_core::Project;
+use sprag_gates::Problem;
 
 use super::check::Flags;
 use crate::context::Context;
@@ -8,8 +10,11 @@ use crate::surroundings;
 
 /// Look for faults in the set-up
 ///
-/// Finds a bad config, a gate whose program or folder is missing, an input that matches no file and
-/// a git hook that would not run. Runs no gate and changes nothing. Exits 2 on any problem.
+/// Finds a bad config or plan, a gate whose program, folder or inputs are missing, a git hook that
+/// would not run, a log that git ignores, and all that `audit` finds. Exits 2 on any of these.
+///
+/// It warns of a `sprag` that is not on the PATH, an approver's key that an agent could use, and
+/// views that were out of date. It runs no gate and changes nothing that is committed.
 #[derive(clap::Args)]
 #[command(verbatim_doc_comment)]
 pub struct Args {
@@ -19,15 +24,37 @@ pub struct Args {
 
 pub fn run(args: Args, context: &Context) -> Result<Exit> {
     let checker = args.flags.open(context, surroundings::environment());
-    let problems = checker.map_or_else(|error| vec![error.into()], |checker| checker.problems());
-    context.output.show(&json!({ "ok": problems.is_empty(), "problems": problems }), |page| {
-        for problem in &problems {
-            page.put(Tone::Bad, "✗ ").line(&problem.message);
-            page.put(Tone::Faint, format_args!("  {}", problem.hint)).end();
+    let mut problems = checker.map_or_else(|error| vec![error.into()], |checker| checker.problems());
+    let mut warnings = Vec::new();
+    // Gates need no project.
+    if Project::find_root(&context.directory).is_some() {
+        let project = context.project()?;
+        problems.extend(project.problems());
+        warnings.extend(installation(context).into_iter().chain(project.warnings()));
+    }
+    let answer = json!({ "ok": problems.is_empty(), "problems": problems, "warnings": warnings });
+    context.output.show(&answer, |page| {
+        for (found, tone, mark) in [(&problems, Tone::Bad, "✗ "), (&warnings, Tone::Warning, "! ")] {
+            for problem in found {
+                page.put(tone, mark).line(&problem.message);
+                page.put(Tone::Faint, format_args!("  {}", problem.hint)).end();
+            }
         }
         if problems.is_empty() && !args.flags.quiet {
             page.put(Tone::Good, "✓ ").line("No problems found.");
         }
     })?;
     Ok(if problems.is_empty() { Exit::Fine } else { Exit::Usage })
+}
+
+/// Agents are told to run `sprag`, so that name should lead to this program.
+fn installation(context: &Context) -> Option<Problem> {
+    let this = surroundings::program();
+    let (code, message) = match surroundings::environment().find_program("sprag", &context.directory) {
+        None => ("not-on-path", "`sprag` is not on the PATH, so agents cannot run it.".into()),
+        Some(found) if found.canonicalize().ok() == this.canonicalize().ok() => return None,
+        Some(found) => ("other-sprag", format!("The PATH leads to another `sprag`, {}.", found.display())),
+    };
+    let hint = format!("Put {} first on the PATH.", this.parent()?.display());
+    Some(Problem { code: code.into(), message, hint })
 }

@@ -4,6 +4,7 @@
 mod advance;
 mod approve;
 mod approver;
+mod audit;
 mod backlog;
 mod block;
 mod check;
@@ -24,10 +25,13 @@ mod later;
 mod may;
 mod mcp;
 mod measure;
+mod migrate;
 mod output;
 mod packet;
 mod policy;
+mod redact;
 mod reject;
+mod repair;
 mod resume;
 mod review;
 mod rule;
@@ -113,6 +117,10 @@ pub static TOPICS: &[(&str, &[Entry])] = &[
     ("History", &[
         command!("timeline", timeline),
         command!("output", output),
+        command!("audit", audit),
+        command!("repair", repair),
+        command!("redact", redact),
+        command!("migrate", migrate),
     ]),
     ("Set-up", &[
         command!("init", init),

@@ -1,5 +1,6 @@
 //! The parts that several commands' answers share.
 
+pub mod history;
 mod packet;
 mod request;
 mod rules;

@@ -5,6 +5,7 @@ mod agent_install;
 mod frame;
 #[cfg(unix)]
 mod gates;
+mod history;
 mod memory;
 mod planning;
 mod project;

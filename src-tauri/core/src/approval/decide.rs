@@ -147,7 +147,16 @@ impl Project {
 
     /// Something that the person does unasked. Gives the id of the request that records it.
     pub(crate) fn sign_own(&self, action: Action, signer: &Signer) -> Result<String> {
-        let mut writer = self.writer()?;
+        self.sign_own_with(self.writer()?, action, signer)
+    }
+
+    /// As `sign_own`, in one entry with the events that the writer has gathered.
+    pub(crate) fn sign_own_with(
+        &self,
+        mut writer: Writer,
+        action: Action,
+        signer: &Signer,
+    ) -> Result<String> {
         if action != Action::ResetKey {
             self.require_approver(&self.standing_from_entries()?, signer)?;
         }
@@ -179,7 +188,7 @@ impl Project {
         Ok((standing, request))
     }
 
-    fn require_approver(&self, standing: &Standing, signer: &Signer) -> Result<()> {
+    pub(crate) fn require_approver(&self, standing: &Standing, signer: &Signer) -> Result<()> {
         if standing.is_approver(signer.public_key()) {
             return Ok(());
         }

@@ -1,6 +1,7 @@
 //! The person's own key and the keys that they trust, kept outside every project.
 
 use std::{
+    collections::BTreeMap,
     fs,
     io::Write,
     path::{Path, PathBuf},
@@ -12,6 +13,7 @@ use crate::{Error, ErrorCode, Result, error::At, project::read_up_to};
 
 const KEY: &str = "signing-key";
 const PINNED: &str = "pinned-approvers";
+const UNPROTECTED: &str = "unprotected-keys";
 const MIN_PASSPHRASE_CHARS: usize = 8;
 const MAX_KEY_BYTES: usize = 64 * 1024;
 
@@ -110,6 +112,27 @@ impl Keyring {
         write().at(&path)?;
         self.set_pinned(signer.public_key(), true)?;
         Ok(signer)
+    }
+
+    /// Notes that a key file opened without a passphrase, for `doctor` to point out.
+    pub fn note_unprotected(&self, file: &Path) {
+        let list = self.folder.join(UNPROTECTED);
+        let old = fs::read_to_string(&list).unwrap_or_default();
+        let file = std::path::absolute(file).unwrap_or_else(|_| file.into());
+        if !old.lines().any(|line| file == Path::new(line)) {
+            let _ =
+                sprag_gates::tree::write_atomically(&list, format!("{old}{}\n", file.display()).as_bytes());
+        }
+    }
+
+    /// The private keys that open without a passphrase, among those noted and those in `~/.ssh`.
+    pub(crate) fn unprotected(data: Option<&Path>, home: Option<&Path>) -> BTreeMap<PathBuf, PublicKey> {
+        let noted = data.and_then(|data| fs::read_to_string(data.join(UNPROTECTED)).ok()).unwrap_or_default();
+        let usual =
+            home.and_then(|home| fs::read_dir(home.join(".ssh")).ok()).into_iter().flatten().flatten();
+        let files = noted.lines().map(PathBuf::from).chain(usual.map(|item| item.path()));
+        let key_of = |file: &Path| Some(Self::read_private(file, None).ok()?.public_key().clone());
+        files.filter(|file| file.is_file()).filter_map(|file| key_of(&file).map(|key| (file, key))).collect()
     }
 
     pub fn is_pinned(&self, key: &PublicKey) -> bool {

@@ -50,6 +50,9 @@ pub enum StandingEvent {
     Acknowledged { directive: String, reply: String },
     #[serde(rename = "target.set")]
     Targeted { stage: Option<String> },
+    /// The copy that a redaction in the same entry signs for.
+    #[serde(rename = "entry.cleaned")]
+    Cleaned { line: String },
 }
 
 /// How the present stage was reached.
@@ -118,6 +121,8 @@ pub enum Flaw {
     NoGrant,
     #[error("it gives agents more room without an approver's signature")]
     UnsignedLeave,
+    #[error("it starts the project a second time, at another stage")]
+    Rival,
     /// The only honest one.
     #[error("another branch had settled the same thing")]
     Overtaken,
@@ -149,6 +154,9 @@ pub struct Standing {
     pub signed_off: Vec<(String, String)>,
     pub retired: Vec<Retired>,
     pub decisions: Vec<Decision>,
+    pub redactions: Vec<crate::history::Redaction>,
+    /// Entries and blobs whose loss or lack of authority a person has accepted.
+    pub written_off: Vec<String>,
     /// The entries of events that had no effect.
     pub flawed: Vec<(String, Flaw)>,
 }
@@ -186,6 +194,13 @@ impl Standing {
         self.approvers.iter().any(|approver| approver.active && &approver.key == key)
     }
 
+    /// The entries that claim an authority which they lack, less those that a person has written off.
+    pub fn unauthorised(&self) -> impl Iterator<Item = &(String, Flaw)> {
+        self.flawed
+            .iter()
+            .filter(|(entry, flaw)| *flaw != Flaw::Overtaken && !self.written_off.contains(entry))
+    }
+
     pub fn is_signed_off(&self, packet: &str, digest: &str) -> bool {
         self.signed_off.iter().any(|signed| (signed.0.as_str(), signed.1.as_str()) == (packet, digest))
     }
@@ -217,10 +232,11 @@ impl Standing {
         match &recorded.event {
             StandingEvent::Created { id, stage, ladder, baseline } => {
                 self.ids.push(id.clone());
+                let ladder = ladder.clone().filter(|ladder| !ladder.stages.is_empty()).unwrap_or_default();
                 if self.ids.len() > 1 {
-                    return Err(Flaw::Overtaken);
+                    return Err(self.start_again(&ladder, stage));
                 }
-                self.ladder = ladder.clone().filter(|ladder| !ladder.stages.is_empty()).unwrap_or_default();
+                self.ladder = ladder;
                 self.stage = self.ladder.stage(stage).id.clone();
                 self.arrival =
                     if self.ladder.position(stage) > Some(0) { Arrival::Unverified } else { Arrival::Start };
@@ -254,8 +270,21 @@ impl Standing {
                 self.rulebook.directives.retain(|it| &it.id != directive)
             }
             StandingEvent::Targeted { stage } => self.target.clone_from(stage),
+            StandingEvent::Cleaned { .. } => {}
         }
         Ok(())
+    }
+
+    /// A start is unsigned and may be backdated, so of two the lower holds.
+    fn start_again(&mut self, ladder: &Ladder, stage: &str) -> Flaw {
+        let stage = &ladder.stage(stage).id;
+        let higher =
+            self.arrival == Arrival::Unverified && ladder.position(stage) < ladder.position(&self.stage);
+        let rival = higher || *ladder != self.ladder || ladder.position(stage) > ladder.position(&self.stage);
+        if higher && *ladder == self.ladder {
+            self.stage.clone_from(stage);
+        }
+        if rival { Flaw::Rival } else { Flaw::Overtaken }
     }
 
     fn decide(
@@ -328,6 +357,10 @@ impl Standing {
             Action::Direct { text } => self.rulebook.directives.push(Directive { id: request, text, time }),
             Action::GoOn { .. } => {}
             Action::ResetKey => self.enrol(by, time, Some(entry)),
+            Action::Redact { entry: redacted, copy } => {
+                self.redactions.push(crate::history::Redaction { entry: redacted, copy, carrier: entry })
+            }
+            Action::WriteOff { hashes } => self.written_off.extend(hashes),
         }
         Ok(())
     }

@@ -15,6 +15,7 @@ const SCHEMA: &str = "
     CREATE TABLE entries (hash TEXT PRIMARY KEY, time INTEGER NOT NULL) WITHOUT ROWID;
     CREATE INDEX entries_by_time ON entries (time);
     CREATE TABLE damaged (day TEXT, hash TEXT, newer INTEGER NOT NULL, PRIMARY KEY (day, hash)) WITHOUT ROWID;
+    CREATE TABLE stand_ins (hash TEXT PRIMARY KEY, carrier TEXT NOT NULL) WITHOUT ROWID;
     CREATE TABLE heads (hash TEXT PRIMARY KEY, height INTEGER NOT NULL) WITHOUT ROWID;
     CREATE TABLE events (entry, position, time, height, actor, subject, parents, type, data);
     CREATE INDEX events_by_subject ON events (subject);
@@ -31,9 +32,8 @@ pub const LINK_COLUMNS: &str = "entry, position, time, height, actor, subject, p
 pub fn connect(path: &Path) -> Result<Connection> {
     let db = Connection::open(path)?;
     db.busy_timeout(Duration::from_secs(120))?;
-    // The log is what must survive a power cut, so the index never waits for the disk. A write-ahead log
-    // would have to be set up and torn down by every short-lived process.
-    db.execute_batch("PRAGMA synchronous = OFF; PRAGMA journal_mode = PERSIST; PRAGMA cache_size = -65536")?;
+    // The log is what must survive a crash. An index that one has torn is unsealed, and is built again.
+    db.execute_batch("PRAGMA synchronous = OFF; PRAGMA journal_mode = MEMORY; PRAGMA cache_size = -65536")?;
     db.set_prepared_statement_cache_capacity(32);
     Ok(db)
 }

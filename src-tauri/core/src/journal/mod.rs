@@ -1,25 +1,30 @@
 //! The log as core sees it: typed subjects to read, and one writer at a time.
 
 mod index;
+mod lock;
+mod stand_in;
 mod subject;
+mod survey;
 mod sync;
 pub mod turns;
 mod writer;
 
 use std::{
     collections::BTreeSet,
-    fs::{self, File},
+    fs,
     path::{Path, PathBuf},
 };
 
 use rusqlite::{Connection, OptionalExtension, params};
-use sprag_log::{Entry, Link, Store};
+use sprag_log::{Entry, Link, Store, Witness};
 
+use self::lock::{INDEX, Lock};
 pub use self::{
     subject::{ANY, Folded, Recorded, Subject, decode},
+    survey::Survey,
     writer::Writer,
 };
-use crate::{Error, ErrorCode, Host, Result, error::At};
+use crate::{Error, ErrorCode, Host, Result};
 
 /// For `tagged`: every match.
 pub const ALL: u32 = u32::MAX;
@@ -29,52 +34,69 @@ pub struct Journal {
     db: Connection,
     /// None in a folder that cannot be written: the index then lives in memory.
     local: Option<PathBuf>,
+    /// The one in the checkout, then the one in the user's data folder.
+    witnesses: Vec<Witness>,
 }
 
 impl Journal {
     pub fn open(log: &Path, local: &Path, host: &Host) -> Result<Self> {
-        let path = local.join("index.sqlite");
-        let on_disk = || {
-            fs::create_dir_all(local).at(local)?;
-            let journal =
-                Self { store: Store::new(log), db: index::connect(&path)?, local: Some(local.into()) };
-            journal.refresh(host)?;
+        let witnesses = [Some(Witness::new(local.join("witness"))), Self::outside_witness(log, host)];
+        let witnesses = Vec::from_iter(witnesses.into_iter().flatten());
+        let with = |db, local| Self { store: Store::new(log), db, local, witnesses: witnesses.clone() };
+        let on_disk = || Ok::<_, Error>(with(index::connect(&local.join(INDEX))?, Some(local.to_owned())));
+        if lock::is_sealed(local)
+            && let Ok(journal) = on_disk()
+            && journal.is_level().unwrap_or(false)
+        {
+            return Ok(journal);
+        }
+        let brought_level = |afresh: bool| {
+            let lock = Lock::take(Some(local))?;
+            if afresh || !lock.found_sealed() {
+                // Whoever has the old file open goes on with it. Windows refuses, and it is emptied in place.
+                let _ = fs::remove_file(local.join(INDEX));
+            }
+            let journal = on_disk()?;
+            journal.sync(host, &lock, afresh)?;
             Ok::<_, Error>(journal)
         };
-        let afresh = |_| {
-            fs::remove_file(&path).at(&path)?;
-            let _ = fs::remove_file(local.join("index.sqlite-journal"));
-            on_disk()
-        };
-        on_disk().or_else(afresh).or_else(|_| {
-            let journal = Self { store: Store::new(log), db: Connection::open_in_memory()?, local: None };
-            journal.sync(host, true)?;
+        brought_level(false).or_else(|_| brought_level(true)).or_else(|_| {
+            let journal = with(Connection::open_in_memory()?, None);
+            journal.rebuild(host)?;
             Ok(journal)
         })
     }
 
-    /// Takes in whatever reached the log since the last look.
-    pub fn refresh(&self, host: &Host) -> Result<()> {
-        if index::is_current(&self.db)? && self.changed_days()?.is_empty() {
-            return Ok(());
-        }
-        let _lock = self.lock()?;
-        self.sync(host, false)
+    /// The witness that outlives `git clean`. Each checkout has its own.
+    pub fn outside_witness(log: &Path, host: &Host) -> Option<Witness> {
+        let checkout = sprag_log::hash(log.as_os_str().as_encoded_bytes());
+        Some(Witness::new(host.data.as_ref()?.join("witness").join(&checkout[..16])))
     }
 
-    /// Forgets the index and reads every entry again.
+    /// Has the next `open` build the index again.
+    pub fn distrust_index(local: &Path) {
+        let _ = fs::remove_file(local.join(lock::SEAL));
+    }
+
+    /// The entries that no other names.
+    pub fn heads(&self) -> Result<Vec<String>> {
+        Ok(index::column(&self.db, "SELECT hash FROM heads", [])?)
+    }
+
+    pub fn witnesses(&self) -> &[Witness] {
+        &self.witnesses
+    }
+
+    /// Forgets the index, down to its free pages, and reads every entry again.
     pub fn rebuild(&self, host: &Host) -> Result<()> {
-        let _lock = self.lock()?;
-        self.sync(host, true)
+        let lock = self.lock()?;
+        self.sync(host, &lock, true)?;
+        lock.while_unsealed(|| Ok(self.db.execute_batch("VACUUM")?))
     }
 
-    /// The operating system releases this lock when its holder dies, so none is ever left behind.
-    fn lock(&self) -> Result<Option<File>> {
-        let Some(local) = &self.local else { return Ok(None) };
-        let path = local.join("log.lock");
-        let file = File::options().create(true).append(true).read(true).open(&path).at(&path)?;
-        file.lock().at(&path)?;
-        Ok(Some(file))
+    /// Keeps every other writer out.
+    pub fn lock(&self) -> Result<Lock<'_>> {
+        Lock::take(self.local.as_deref())
     }
 
     pub fn store(&self) -> &Store {
@@ -126,20 +148,32 @@ impl Journal {
         Ok(index::column(&self.db, "SELECT entry FROM events WHERE subject = ?", [id])?.into_iter().collect())
     }
 
-    /// An entry from its file, checked against its hash.
+    /// An entry from its file, checked against its hash; or the cleaned copy of a redacted one.
     pub fn entry(&self, hash: &str) -> Result<Entry> {
-        let time = index::column(&self.db, "SELECT time FROM entries WHERE hash = ?", [hash])?.pop();
-        let time = time.and_then(|time| jiff::Timestamp::from_microsecond(time).ok()).ok_or_else(|| {
+        if let Some(cleaned) = self.stand_in(hash)? {
+            return Ok(cleaned);
+        }
+        let day = self.indexed_day(hash)?.ok_or_else(|| {
             Error::new(
                 ErrorCode::NotFound,
                 format!("The log has no entry {hash}."),
                 "`sprag timeline` lists the entries.",
             )
         })?;
-        self.store.read(&sprag_log::day_of(time), hash).map_err(|damage| {
+        self.store.read(&day, hash).map_err(|damage| {
             let message = format!("This rests on the log's entry {hash}, but {damage}.");
-            Error::new(ErrorCode::LogDamaged, message, "`sprag audit` lists the damage and how to mend it.")
+            Error::new(
+                ErrorCode::LogDamaged,
+                message,
+                "`sprag audit` lists the damage, and `sprag repair` mends it.",
+            )
         })
+    }
+
+    /// The day of an entry that the index holds.
+    pub fn indexed_day(&self, hash: &str) -> Result<Option<String>> {
+        let time = index::column(&self.db, "SELECT time FROM entries WHERE hash = ?", [hash])?.pop();
+        Ok(time.and_then(|time| jiff::Timestamp::from_microsecond(time).ok()).map(sprag_log::day_of))
     }
 
     /// Shows events to `visit`, newest first, from `before` on, until it returns false.
@@ -163,7 +197,7 @@ impl Journal {
 
     /// The day and name of each file that was no entry when it was last read.
     pub fn damaged(&self) -> Result<Vec<(String, String)>> {
-        let mut select = self.db.prepare_cached("SELECT day, hash FROM damaged")?;
+        let mut select = self.db.prepare_cached("SELECT day, hash FROM damaged ORDER BY day, hash")?;
         Ok(select.query_map([], |row| Ok((row.get(0)?, row.get(1)?)))?.collect::<Result<_, _>>()?)
     }
 }

@@ -8,13 +8,13 @@ use rusqlite::params;
 use sprag_log::Damage;
 
 use super::{
-    Journal,
+    Journal, Lock,
     index::{self, Update},
 };
 use crate::{Host, Progress, Result, error::At};
 
 /// Entries read between two reports of progress. Fewer than a tenth of it are not worth a thread.
-const BATCH: usize = 2000;
+pub(super) const BATCH: usize = 2000;
 
 impl Journal {
     /// The days that the index may be wrong about.
@@ -37,12 +37,20 @@ impl Journal {
         Ok(changed)
     }
 
-    /// Brings the index up to date, from nothing if `afresh`. The caller holds the lock.
-    pub(super) fn sync(&self, host: &Host, afresh: bool) -> Result<()> {
-        let afresh = afresh || !index::is_current(&self.db)?;
+    pub(super) fn is_level(&self) -> Result<bool> {
+        Ok(index::is_current(&self.db)? && self.changed_days()?.is_empty())
+    }
+
+    /// Brings the index up to date, from nothing if `afresh`.
+    pub(super) fn sync(&self, host: &Host, lock: &Lock, afresh: bool) -> Result<()> {
+        let afresh = afresh || !lock.found_sealed() || !index::is_current(&self.db)?;
         if !afresh && self.changed_days()?.is_empty() {
             return Ok(());
         }
+        lock.while_unsealed(|| self.take_in(host, afresh))
+    }
+
+    fn take_in(&self, host: &Host, afresh: bool) -> Result<()> {
         let transaction = self.db.unchecked_transaction()?;
         if afresh {
             index::reset(&self.db)?;
@@ -90,6 +98,7 @@ impl Journal {
             }
         }
         update.finish()?;
+        self.honour_redactions()?;
         Ok(transaction.commit()?)
     }
 

@@ -1,13 +1,13 @@
 //! Gathers one command's events under the lock, and writes them as one entry.
 
-use std::{fs::File, path::Path};
+use std::path::Path;
 
 use rusqlite::OptionalExtension;
 use serde_json::Value;
 use sprag_log::{Content, Entry, Event, FORMAT, MAX_ENTRY_BYTES};
 
 use super::{
-    Journal, Subject,
+    Journal, Lock, Subject,
     index::{self, Update},
 };
 use crate::{Error, ErrorCode, Host, Result, error::At, privacy::Privacy};
@@ -22,7 +22,7 @@ pub struct Writer<'a> {
     privacy: &'a Privacy,
     scratch: &'a Path,
     events: Vec<Event>,
-    _lock: Option<File>,
+    lock: Lock<'a>,
 }
 
 impl Journal {
@@ -30,7 +30,7 @@ impl Journal {
         let scratch =
             self.local.as_deref().ok_or_else(|| Error::disk(self.store.folder(), "it cannot be written"))?;
         let lock = self.lock()?;
-        self.sync(host, false)?;
+        self.sync(host, &lock, false)?;
         if let Some(hash) =
             index::column::<String>(&self.db, "SELECT hash FROM damaged WHERE newer LIMIT 1", [])?.pop()
         {
@@ -39,7 +39,7 @@ impl Journal {
             );
             return Err(Error::new(ErrorCode::UpdateSprag, message, "Update Sprag, then try again."));
         }
-        Ok(Writer { journal: self, host, privacy, scratch, events: Vec::new(), _lock: lock })
+        Ok(Writer { journal: self, host, privacy, scratch, events: Vec::new(), lock })
     }
 }
 
@@ -61,8 +61,8 @@ impl Writer<'_> {
         let mut tagged = serde_json::to_value(event).expect("events are plain data");
         let kind = tagged["type"].as_str().expect("events are tagged with their type").to_owned();
         let mut data = tagged.get_mut("data").map(Value::take).unwrap_or_default();
-        // A statement was admitted before it was signed, and must not change by a byte afterwards.
-        if data.get("signature").is_none() {
+        // What a signature covers was admitted before it was signed, and must not change by a byte.
+        if data.get("signature").is_none() && kind != super::stand_in::CLEANED {
             self.privacy.admit(&mut data)?;
         }
         self.events.push(Event { subject: id.into(), parents: self.parents(id)?, kind, data });
@@ -81,7 +81,7 @@ impl Writer<'_> {
         if self.events.is_empty() {
             return Ok(());
         }
-        let Journal { db, store, .. } = self.journal;
+        let Journal { db, store, witnesses, .. } = self.journal;
         let heads: Vec<(String, u32)> = db
             .prepare_cached("SELECT hash, height FROM heads ORDER BY height DESC, hash LIMIT ?")?
             .query_map([MAX_SEEN], |row| Ok((row.get(0)?, row.get(1)?)))?
@@ -108,11 +108,22 @@ impl Writer<'_> {
             .optional()?;
         let stamp = store.append(&entry, self.scratch, known.flatten().as_deref()).at(store.folder())?;
 
-        let transaction = db.unchecked_transaction()?;
-        let mut update = Update::new(db);
-        update.add(entry)?;
-        update.stamp(&day, stamp.as_deref())?;
-        update.finish()?;
-        Ok(transaction.commit()?)
+        for witness in witnesses {
+            // An agent's sandbox allows no write outside the project. The next audit catches up.
+            let _ = witness.keep(&day, [entry.line.as_str()]);
+        }
+
+        let indexed = self.lock.while_unsealed(|| {
+            let transaction = db.unchecked_transaction()?;
+            let mut update = Update::new(db);
+            update.add(entry)?;
+            update.stamp(&day, stamp.as_deref())?;
+            update.finish()?;
+            Ok(transaction.commit()?)
+        });
+        indexed.map_err(|error| Error {
+            message: format!("It is recorded in the log, so do not repeat it. {}", error.message),
+            ..error
+        })
     }
 }

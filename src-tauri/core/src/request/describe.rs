@@ -87,6 +87,13 @@ impl Project {
             Action::GoOn { after, reasons } => words::of_pause(self.journal.get(after)?, reasons),
             Action::Permit { action, why } => words::of_permit(action, why.as_deref()),
             Action::Direct { text } => (format!("Tell the agent “{}”", text::clip(text, 200)), text.clone()),
+            Action::Redact { entry, .. } => {
+                (format!("Redact the entry {entry:.12}"), "A cleaned copy stands in for the entry.".into())
+            }
+            Action::WriteOff { hashes } => (
+                format!("Write off {} of the log", text::count(hashes.len(), "file")),
+                "The audit no longer reports that they are lost or lack authority.".into(),
+            ),
             Action::ResetKey => (
                 "Replace a lost key".into(),
                 "The new key is unverified for everyone who has not pinned it.".into(),

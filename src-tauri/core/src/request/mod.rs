@@ -91,6 +91,15 @@ pub enum Action {
     },
     /// Signed by the new key alone, so everyone else sees that key as unverified.
     ResetKey,
+    /// `copy` is the hash of the cleaned line that stands in for the entry.
+    Redact {
+        entry: String,
+        copy: String,
+    },
+    /// Entries or blobs that are lost for good, or that lack authority, and that `audit` is to stop naming.
+    WriteOff {
+        hashes: Vec<String>,
+    },
 }
 
 /// A criterion of finished packets that no longer has to hold.
@@ -123,6 +132,7 @@ impl Action {
             Self::Permit { action, .. } => format!("permit:{}", &sprag_log::hash(action)[..16]),
             Self::Direct { .. } => "directive".into(),
             Self::ResetKey => "reset-key".into(),
+            Self::Redact { .. } | Self::WriteOff { .. } => self.kind(),
         }
     }
 

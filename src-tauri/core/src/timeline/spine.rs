@@ -152,6 +152,7 @@ impl Told for Standing {
             StandingEvent::Targeted { stage: Some(stage) } => {
                 Sentence::new(Claim, Plain, format!("Set the target to {}", ladder.stage(&stage).title))
             }
+            StandingEvent::Cleaned { .. } => return Ok(None),
             StandingEvent::Targeted { stage: None } => {
                 Sentence::new(Claim, Plain, "Returned to the plan's target")
             }
