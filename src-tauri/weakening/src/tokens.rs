@@ -177,6 +177,14 @@ pub(crate) fn chain<'t, 'a>(tokens: &'t Tokens<'a>) -> Vec<Link<'t, 'a>> {
         let token = tokens[at];
         if token.kind == Kind::Name && !token.is("await") {
             links.push(Link { name: token.text, at, arguments: None });
+        } else if let [open, key, close, call, ..] = &tokens[at..]
+            && at > 0
+            && open.is("[")
+            && key.kind == Kind::Text
+            && close.is("]")
+            && call.is("(")
+        {
+            links.push(Link { name: key.text, at, arguments: None });
         } else if token.is("(") || token.opens() && at > 0 && tokens[at - 1].is("!") {
             let arguments = Some(split(inside(tokens, at), &[","]));
             match links.last_mut() {

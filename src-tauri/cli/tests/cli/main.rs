@@ -12,6 +12,7 @@ mod project;
 mod reference;
 mod rules;
 mod spine;
+mod weakening;
 
 #[test]
 fn no_test_file_is_forgotten() {

@@ -1,5 +1,6 @@
 //! The checks that decide "done": running the gates, and keeping them from quietly getting weaker.
 
+mod counts;
 mod gates;
 mod pinned;
 mod report;

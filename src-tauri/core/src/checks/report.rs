@@ -3,14 +3,19 @@
 use serde::{Deserialize, Serialize};
 use specta::Type;
 use sprag_gates::{
-    Checker, GateStatus,
+    Checker,
     tree::{Accuracy, Baseline, Content as Side},
 };
 use sprag_weakening::{Certainty, FileChange, Input};
 
-use super::{Checks, GateRun};
+use super::{Checks, GateRun, counts};
 use crate::{
-    Project, Result, approval::Standing, content::Content, evidence::Runnable, packet::Packet, text,
+    Project, Result,
+    approval::Standing,
+    content::Content,
+    evidence::{Run, Runnable},
+    packet::Packet,
+    text,
 };
 
 /// The most items that a request or a packet keeps. A waiver covers only what it lists.
@@ -67,6 +72,7 @@ impl Project {
         content: &Content,
         packet: Option<&Packet>,
         gates: &[GateRun],
+        runs: &[Run],
     ) -> Result<Report> {
         let present = self.present_checks(config, &self.plan(&standing.ladder)?);
         let mut items = standing.checks.weakened_by(&present);
@@ -74,13 +80,15 @@ impl Project {
 
         let mut since = None;
         if let Some(floor) = self.floor(standing)? {
-            // In a clone, the packet's own baseline knows the commit that holds this content.
-            let opened_on = packet.and_then(|packet| Some(&packet.opening.as_ref()?.baseline));
-            let baseline =
-                opened_on.filter(|it| it.digest == floor.content.digest).cloned().unwrap_or(floor.content);
+            let opening = packet.and_then(|packet| packet.opening.as_ref());
+            let opened_on = opening.map(|opening| &opening.baseline);
+            let baseline = self.comparable(floor.content, opened_on, content, &mut items)?;
             items.extend(self.weakened_files(&baseline, content, commands(config, packet))?);
-            items.extend(fewer_tests(&floor.gates, gates));
+            items.extend(counts::of_gates(config, &floor.gates, gates, opening.map(|it| it.time)));
             since = Some(baseline);
+        }
+        if let Some(packet) = packet {
+            items.extend(self.counts_of_criteria(packet, runs, &content.digest)?);
         }
 
         let salt = since.as_ref().map_or("", |since| &since.digest);
@@ -95,6 +103,28 @@ impl Project {
         blocking.truncate(MAX_ITEMS);
         noted.truncate(MAX_ITEMS);
         Ok(Report { blocking, noted, checks, since })
+    }
+
+    /// The accepted content, or else the packet's own baseline where only that can be read.
+    fn comparable(
+        &self,
+        accepted: Baseline,
+        opened_on: Option<&Baseline>,
+        content: &Content,
+        items: &mut Vec<Weakened>,
+    ) -> Result<Baseline> {
+        let Some(opened_on) = opened_on else { return Ok(accepted) };
+        if opened_on.digest == accepted.digest {
+            return Ok(opened_on.clone());
+        }
+        if !accepted.is_out_of_reach(&content.tree, &self.baselines)? {
+            return Ok(accepted);
+        }
+        // Squash merges and shallow clones leave commits behind, through nobody's fault.
+        let message = "The commit of the last finished packet is not in this clone, so changes from before \
+                       this packet opened were judged by the gates' test counts alone.";
+        items.push(Weakened { clear: false, ..Weakened::clear("cannot-compare", message.into()) });
+        Ok(opened_on.clone())
     }
 
     fn weakened_files(
@@ -154,26 +184,4 @@ fn commands(config: &Checker, packet: Option<&Packet>) -> Vec<String> {
     });
     let criteria = packet.into_iter().flat_map(|packet| &packet.brief.criteria).filter_map(|it| it.command());
     gates.chain(criteria.map(|run| run.shell_line())).collect()
-}
-
-fn fewer_tests(before: &[GateRun], now: &[GateRun]) -> Vec<Weakened> {
-    let shrunk = |run: &GateRun| {
-        let ran = before.iter().find(|it| it.gate == run.gate)?.tests?.ran;
-        match run.tests {
-            Some(tests) if tests.ran >= ran => None,
-            Some(tests) => {
-                let message = format!(
-                    "The gate {} ran {}, where it ran {ran} before.",
-                    run.gate,
-                    text::count(tests.ran as usize, "test")
-                );
-                Some(Weakened::clear("fewer-tests", message))
-            }
-            None => Some(Weakened::clear(
-                "test-summary-gone",
-                format!("The gate {} no longer reports any tests.", run.gate),
-            )),
-        }
-    };
-    now.iter().filter(|run| run.status == GateStatus::Pass).filter_map(shrunk).collect()
 }

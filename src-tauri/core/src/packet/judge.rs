@@ -71,7 +71,7 @@ impl Project {
         let earlier: Vec<Evidence> = self.journal.tagged(&tag::in_packet(&packet.id), ALL)?;
         let signed_off = standing.is_signed_off(&packet.id, &content.digest);
         let wants_word = packet.brief.criteria.iter().any(|it| matches!(it.means, Means::Person { .. }));
-        let report = self.weakening(standing, config, &content, Some(packet), &gates)?;
+        let report = self.weakening(standing, config, &content, Some(packet), &gates, &runs)?;
 
         // What a check leaves behind is not the agent's work.
         let by_checks = Vec::from_iter(

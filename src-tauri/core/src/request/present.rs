@@ -37,7 +37,7 @@ impl Project {
                     .and_then(|it| it.refusal.as_ref())
                     .map_or(&[][..], |refusal| &refusal.gates);
                 let report =
-                    self.weakening(standing, &self.gate_config()?, content, packet.as_ref(), gates)?;
+                    self.weakening(standing, &self.gate_config()?, content, packet.as_ref(), gates, &[])?;
                 // Without a packet, no record says how many tests ran, so the request stands while the files do.
                 let stands = packet.is_none() && request.ask.digest() == Some(&content.digest);
                 if stands {

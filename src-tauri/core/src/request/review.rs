@@ -93,7 +93,7 @@ impl Project {
         weakened.extend(packets.iter().flat_map(|packet| packet.noted.clone()));
         if waiting && ask.action.follows_content() {
             let config = self.gate_config()?;
-            let report = self.weakening(&standing, &config, content.get()?, None, &[])?;
+            let report = self.weakening(&standing, &config, content.get()?, None, &[], &[])?;
             let unlisted = Vec::from_iter(
                 report
                     .blocking

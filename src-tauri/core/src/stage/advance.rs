@@ -211,7 +211,7 @@ impl Project {
             Ok((gates, findings, runs, failed))
         })?;
         let (gates, findings, runs, failed) = settled.value;
-        let report = self.weakening(standing, &config, &settled.content, None, &gates)?;
+        let report = self.weakening(standing, &config, &settled.content, None, &gates, &[])?;
         Ok(Trial { content: settled.content, runs, findings, failed, report })
     }
 

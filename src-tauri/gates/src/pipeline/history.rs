@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::State;
 use crate::GateStatus;
+use crate::parsers::TestCounts;
 use crate::tree::write_atomically;
 
 const FILE: &str = "history.jsonl";
@@ -21,6 +22,7 @@ pub struct PastRun {
     pub gate: String,
     pub status: GateStatus,
     pub duration_ms: u32,
+    pub tests: Option<TestCounts>,
 }
 
 impl State {

@@ -121,7 +121,13 @@ impl<'a> Job<'a> {
         let result =
             GateResult { why: Some(why.into()), ..execute::execute(context, self.gate, command, batches) };
         let at = format!("{:.3}", jiff::Timestamp::now());
-        self.runs.push(PastRun { at, gate, status: result.status, duration_ms: result.duration_ms });
+        self.runs.push(PastRun {
+            at,
+            gate,
+            status: result.status,
+            duration_ms: result.duration_ms,
+            tests: result.tests,
+        });
         (context.progress)(Progress::Finished { result: Box::new(result.clone()) });
         self.result = Some(result);
     }

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::error::Result;
 use super::git::{Blob, Committed};
-use super::manifest::{Changes, EXECUTABLE, LINK, Manifest, Record};
+use super::manifest::{Changes, EXECUTABLE, FILE, LINK, Manifest, Record};
 use super::store::Store;
 use super::{Hash, PLAN, Tree, sha256, text};
 
@@ -100,6 +100,12 @@ impl Baseline {
         Ok(comparison)
     }
 
+    /// Whether it rests on a commit that this repository lacks, and has no local copy either.
+    pub fn is_out_of_reach(&self, tree: &Tree, store_dir: &Path) -> Result<bool> {
+        let is_copied = Store(store_dir).has(&self.digest);
+        Ok(!is_copied && self.commit.is_some() && read_commit(tree, self.commit.as_deref())?.is_none())
+    }
+
     /// Deletes from `store_dir` what was written before `before` and is needed by none of `keep`.
     pub fn prune<'a>(store_dir: &Path, keep: impl IntoIterator<Item = &'a Self>, before: SystemTime) {
         Store(store_dir).prune(keep, before);
@@ -131,6 +137,9 @@ impl Comparison<'_> {
         if let Some(bytes) = hash.and_then(|hash| self.store.get(&hex::encode(hash))) {
             return Ok(Content::Bytes(bytes));
         }
+        if let Some(bytes) = self.committed_later(path)? {
+            return Ok(Content::Bytes(bytes));
+        }
         let blob = self.committed()?.and_then(|commit| Some((commit, commit.files.get(path.as_bytes())?)));
         let Some(bytes) = blob.and_then(|(commit, blob)| commit.content(blob, MAX_FILE_BYTES)) else {
             return Ok(if self.current(path)? == Content::TooLarge {
@@ -160,6 +169,15 @@ impl Comparison<'_> {
             return Ok(Content::Absent);
         }
         read(self.tree, path.as_bytes())
+    }
+
+    /// What was uncommitted at the baseline has usually been committed since, and is known by its hash.
+    fn committed_later(&self, path: &str) -> Result<Option<Vec<u8>>> {
+        let listed = self.baseline.differing.as_ref().and_then(|listed| listed.get(path)?.as_deref());
+        let (Some(listed), Some(repo)) = (listed, self.tree.repo()?) else { return Ok(None) };
+        let versions = repo.recent_versions(path, self.baseline.commit.as_deref(), MAX_FILE_BYTES)?;
+        let mut checked_out = versions.flat_map(|bytes| checkouts(self.tree, path.as_bytes(), bytes));
+        Ok(checked_out.find(|bytes| listed.starts_with(&short_hash(FILE, &sha256(bytes)))))
     }
 
     fn committed(&self) -> Result<Option<&Committed>> {

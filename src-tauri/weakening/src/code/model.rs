@@ -1,5 +1,7 @@
 //! The tests of one file, as far as weakening is concerned.
 
+use std::collections::HashSet;
+
 use super::claim::Claim;
 use crate::WeakeningCode;
 use crate::syntax::Node;
@@ -9,6 +11,10 @@ use crate::tokens::{Token, Tokens};
 pub(super) struct Suite<'a> {
     pub tests: Vec<Test<'a>>,
     pub tampering: Vec<Tampering>,
+    /// The names that it takes from the product or a library.
+    pub imported: HashSet<&'a str>,
+    /// The names that its top level gives a meaning, with their lines.
+    pub defined: Vec<(&'a str, u32)>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]

@@ -91,6 +91,7 @@ const STRICT: &[&str] = &[
     "--workspace",
     "--all",
     "--check-coverage",
+    "--coverage",
     "--100",
     "--forbid-only",
     "--forbid-pending",
@@ -123,6 +124,10 @@ const CEILINGS: &[&str] = &["--max-warnings", "--max-complexity", "--max-line-le
 /// Other options whose value must not be taken for a path to check.
 const VALUED: &[&str] = &[
     "-c",
+    "-C",
+    "-L",
+    "-Z",
+    "--cfg",
     "--config",
     "--reporter",
     "-R",
@@ -172,9 +177,11 @@ struct Arguments {
 }
 
 impl Arguments {
-    fn parse(words: &[String]) -> Self {
+    fn parse(tool: &str, words: &[String]) -> Self {
         let mut parsed = Self::default();
-        let mut words = words.iter().filter(|word| *word != "--").peekable();
+        // Cargo's `--test` picks one target, and Node's starts its runner.
+        let is_option = |word: &&String| *word != "--" && (*word != "--test" || tool.starts_with("cargo"));
+        let mut words = words.iter().filter(is_option).peekable();
         while let Some(word) = words.next() {
             let takes_value = [NARROWING, STRICT_VALUED, FLOORS, CEILINGS, VALUED]
                 .iter()
@@ -204,7 +211,7 @@ impl Arguments {
 
 /// `tool` settles the options that mean different things to different tools.
 pub(crate) fn loosenings(tool: &str, before: &[String], after: &[String]) -> Vec<Loosening> {
-    let (old, new) = (Arguments::parse(before), Arguments::parse(after));
+    let (old, new) = (Arguments::parse(tool, before), Arguments::parse(tool, after));
     let mut found = Vec::new();
     let mut add = |code, clear, what| found.push(Loosening { code, clear, what });
     let shown = |(name, value): &(String, String)| quote(&format!("{name} {value}"));

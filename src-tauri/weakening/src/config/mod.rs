@@ -102,8 +102,9 @@ fn address<'a>(path: &'a str, owner: &str, written: &[String]) -> Option<Address
     let tool = match paths::file_name(path) {
         "Cargo.toml" => {
             keys.retain(|key| key != "workspace" || first != "workspace");
-            let matters = matches!(keys.first()?.as_str(), "lints" | "lib" | "test" | "defaultmembers")
-                || keys.last()? == "autotests";
+            let matters =
+                matches!(keys.first()?.as_str(), "lints" | "lib" | "test" | "members" | "defaultmembers")
+                    || keys.last()? == "autotests";
             matters.then_some("cargo")?
         }
         name if name.starts_with("vite.") && first != "test" => return None,
@@ -134,6 +135,13 @@ pub(crate) fn report(files: &Files, commands: &[String]) -> Vec<Weakening> {
             let flat = file.text(side).map(|text| flatten::flatten(paths::file_name(file.path), text));
             for (keys, value) in flat.unwrap_or_default() {
                 let Some(address) = address(file.path, owner, &keys) else { continue };
+                // A crate that was deleted or moved takes its place in the workspace along.
+                let manifest = || paths::join(address.folder, &format!("{value}/Cargo.toml"));
+                if address.keys == ["members"]
+                    && manifest().is_some_and(|path| files.get(&path).is_some_and(File::is_removed))
+                {
+                    continue;
+                }
                 let setting = settings.entry(address).or_default();
                 (if side == Side::Before { &mut setting.before } else { &mut setting.after }).push(value);
                 setting.origin = Some((file, keys));
@@ -169,6 +177,10 @@ pub(crate) fn report(files: &Files, commands: &[String]) -> Vec<Weakening> {
         let is_adoption =
             !had.contains(&(address.folder, tool)) && (is_migration || !is_used && !silences_all);
         let is_replaced = is_migration && !has.contains(&(address.folder, tool));
+        // A new version of the format renames and regroups what it holds.
+        let version = Address { folder: address.folder, tool: tool.into(), keys: vec!["version".into()] };
+        let is_upgraded =
+            tool == "golangci" && settings.get(&version).is_some_and(|it| it.before != it.after);
         // A hook or a CI job is no check of the packet, and a removed package takes its settings along.
         let is_aside =
             matches!(tool, "workflow" | "precommit") || file.is_removed() && file.path.contains('/');
@@ -179,7 +191,9 @@ pub(crate) fn report(files: &Files, commands: &[String]) -> Vec<Weakening> {
             let name = written.last().map_or("", String::as_str);
             let line = line_of(file.after(), name).or(line_of(file.before(), name));
             let message = format!("The setting {} {}.", quote(&written.join(".")), loosening.what);
-            let certainty = Certainty::clear_if(loosening.clear && !(is_adoption || is_replaced || is_aside));
+            let certainty = Certainty::clear_if(
+                loosening.clear && !(is_adoption || is_replaced || is_upgraded || is_aside),
+            );
             let identity = format!(
                 "{:?} {} {:?}",
                 address.keys,

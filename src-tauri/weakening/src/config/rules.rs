@@ -41,6 +41,7 @@ const INCLUSIONS: &[&str] = &[
     "pythonfunctions",
     "pythonclasses",
     "collectcoveragefrom",
+    "members",
     "defaultmembers",
     "source",
     "files",
@@ -89,7 +90,13 @@ pub(super) fn judge(tool: &str, keys: &[String], old: &[String], new: &[String])
     if is_rule && !matches!(key, "recommended" | "priority" | "workspace") {
         // A rule that is not mentioned is at its tool's default, which at least warns.
         let level = |values: &[String]| values.iter().filter_map(|value| severity(value)).min();
+        let limit = |values: &[String]| values.get(1)?.parse::<u32>().ok();
         return match (level(old), level(new)) {
+            _ if (key == "complexity" || key.starts_with("max"))
+                && limit(old).is_some_and(|was| limit(new) > Some(was)) =>
+            {
+                one(ThresholdLowered, true, format!("went from {} to {}", quote(&old[1]), quote(&new[1])))
+            }
             (Some(was), Some(now)) if now < was => one(ConfigLoosened, true, change()),
             (None, Some(0)) | (Some(2), None) => one(ConfigLoosened, true, change()),
             _ => Vec::new(),
@@ -160,6 +167,7 @@ pub(super) fn judge(tool: &str, keys: &[String], old: &[String], new: &[String])
     if EXCLUSIONS.contains(&key)
         || key.ends_with("ignorepatterns")
         || under(&["perfileignores", "extendperfileignores", "excluderules", "exclusions"])
+            && key != "warnunused"
     {
         let gained: Vec<&String> =
             gained.into_iter().filter(|value| !names_by_product(value) && !value.starts_with('!')).collect();

@@ -1,6 +1,6 @@
 //! The project's files as a commit holds them.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet, VecDeque};
 use std::sync::Arc;
 
 use gix::bstr::ByteSlice;
@@ -14,6 +14,7 @@ use crate::tree::error::Result;
 use crate::tree::manifest::{EXECUTABLE, FILE, LINK};
 
 pub(super) const SUBMODULE: u16 = 0o160_000;
+const MAX_RECENT_COMMITS: usize = 500;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(in crate::tree) struct Blob {
@@ -105,6 +106,35 @@ impl Committed {
 impl Repo {
     pub(super) fn objects(&self) -> Result<Handle> {
         gix::odb::at(self.dirs.common_dir.join("objects"), self.hash_kind).map_err(self.fault())
+    }
+
+    /// Each version of a file of the project in the latest commits, back to the commit `since`.
+    pub(in crate::tree) fn recent_versions(
+        &self,
+        path: &str,
+        since: Option<&str>,
+        limit: u64,
+    ) -> Result<impl Iterator<Item = Vec<u8>> + use<>> {
+        let (store, path) = (self.objects()?, [&self.prefix[..], path.as_bytes()].concat());
+        let since = since.and_then(|commit| ObjectId::from_hex(commit.as_bytes()).ok());
+        let (mut pending, mut seen) = (VecDeque::from_iter(self.head()?), HashSet::<_>::from_iter(since));
+        let (mut blobs, mut buffer, mut scratch) = (Vec::new(), Vec::new(), Vec::new());
+        while let Some(id) = pending.pop_front().filter(|_| seen.len() < MAX_RECENT_COMMITS) {
+            let Some(commit) = seen.insert(id).then(|| store.find_commit(&id, &mut buffer).ok()).flatten()
+            else {
+                continue;
+            };
+            pending.extend(commit.parents());
+            let top = commit.tree();
+            drop(commit);
+            let entry = store
+                .find_tree_iter(&top, &mut buffer)
+                .ok()
+                .and_then(|tree| tree.lookup_entry(&store, &mut scratch, path.split_str("/")).ok()?);
+            let blob = entry.map(|entry| Blob { mode: FILE, id: entry.oid });
+            blobs.extend(blob.filter(|blob| !blobs.contains(blob)));
+        }
+        Ok(blobs.into_iter().filter_map(move |blob| read_blob(&store, &blob, limit)))
     }
 }
 

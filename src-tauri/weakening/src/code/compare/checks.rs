@@ -40,8 +40,9 @@ impl<'c, 's, 'a> Comparison<'_, 'c, 's, 'a> {
                     message,
                     &identity(after, &new.check.written),
                 );
-            } else if old.check.resolved != new.check.resolved
-                && (new.check.circular || old.check.resolved.subject == new.check.resolved.subject)
+            } else if new.check.circular && !old.check.circular
+                || old.check.resolved != new.check.resolved
+                    && old.check.resolved.subject == new.check.resolved.subject
             {
                 self.replaced(old, new, before, after);
             }
@@ -83,7 +84,13 @@ impl<'c, 's, 'a> Comparison<'_, 'c, 's, 'a> {
                     .enumerate()
                     .take(MAX_CANDIDATES)
                     .filter(|(_, new)| kin(new) >= least && (old.incidental || !new.incidental));
-                let Some((at, _)) = candidates.min_by_key(|(_, new)| verdict(old, new)) else { return true };
+                let Some((at, new)) = candidates.min_by_key(|(_, new)| verdict(old, new)) else {
+                    return true;
+                };
+                // `unwrap_err` is only a step towards the assertion on what it gives.
+                if least == 3 && new.check.source.ends_with("unwrap_err()") {
+                    return true;
+                }
                 self.replaced(old, gained.remove(at), before, after);
                 false
             });

@@ -2,7 +2,7 @@
 
 use crate::WeakeningCode;
 use crate::code::claim::{Claim, Relation};
-use crate::tokens::{Kind, Token, Tokens, mentions, number};
+use crate::tokens::{Kind, Token, Tokens, bare, mentions, number, outer};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Verdict {
@@ -38,6 +38,22 @@ pub(super) fn values<'t, 'a>(tokens: &'t Tokens<'a>) -> impl Iterator<Item = &'t
 
 pub(super) fn contains_run(whole: &Tokens, part: &Tokens) -> bool {
     !part.is_empty() && whole.windows(part.len()).any(|window| window == part)
+}
+
+/// The value of a number, or of sums and products of numbers.
+fn amount(tokens: &Tokens) -> Option<f64> {
+    let tokens = bare(tokens);
+    let last_of = |signs| outer(tokens).filter(|at| *at > 0 && tokens[*at].is_any(signs)).last();
+    let Some(at) = last_of(&["+", "-"]).or_else(|| last_of(&["*", "/"])).filter(|_| tokens.len() < 30) else {
+        return number(tokens);
+    };
+    let (left, right) = (amount(&tokens[..at])?, amount(&tokens[at + 1..])?);
+    Some(match tokens[at].text {
+        "+" => left + right,
+        "-" => left - right,
+        "*" => left * right,
+        _ => left / right,
+    })
 }
 
 /// How surely two claims are about the same thing: 0 for not at all.
@@ -110,6 +126,11 @@ pub(super) fn judge(old: &Claim, new: &Claim) -> Verdict {
             } else {
                 Verdict::Rewritten
             };
+        }
+        (Equal, Equal)
+            if kin == 3 && amount(&old.expected).is_some_and(|was| amount(&new.expected) == Some(was)) =>
+        {
+            return Verdict::AsStrong;
         }
         (True, False) | (False, True) if kin == 3 => return Verdict::OtherAnswer,
         _ => {}

@@ -137,6 +137,10 @@ fn classic<'a>(language: Language, tokens: &Tokens<'a>, links: &[Link<'_, 'a>]) 
         }
         None => return None,
     };
+    // A `testing.T` of the test's own making reports to nobody.
+    if language == Language::Go && arguments.first().is_some_and(|first| mentions(first, &["testing"])) {
+        return Some(Vec::new());
+    }
     if language == Language::Go && arguments.first().is_some_and(|first| is_tester(first)) {
         arguments = &arguments[1..];
     }

@@ -19,6 +19,8 @@ pub(super) struct Bindings<'o, 'a> {
     outer: Option<&'o Bindings<'o, 'a>>,
     own: HashMap<&'a str, Binding<'a>>,
     effects: usize,
+    /// The field that the latest effect assigned, and its value.
+    stored: Option<(&'a Tokens<'a>, &'a Tokens<'a>)>,
 }
 
 pub(super) enum Table<'a> {
@@ -39,6 +41,16 @@ impl<'o, 'a> Bindings<'o, 'a> {
 
     pub fn note_effect(&mut self) {
         self.effects += 1;
+        self.stored = None;
+    }
+
+    pub fn note_store(&mut self, target: &'a Tokens<'a>, value: &'a Tokens<'a>) {
+        self.note_effect();
+        self.stored = Some((target, value));
+    }
+
+    pub fn just_stored(&self, target: &Tokens<'a>, value: &Tokens<'a>) -> bool {
+        self.stored == Some((target, value))
     }
 
     fn get(&self, name: &str) -> Option<&Binding<'a>> {

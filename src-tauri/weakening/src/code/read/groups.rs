@@ -1,8 +1,8 @@
 //! Tests declared by calls: Jest, Vitest, Mocha, `node:test`, AVA, Playwright, Deno and Ginkgo.
 
-use super::bindings::{Bindings, is_narrowed};
+use super::bindings::{Bindings, Table, is_narrowed};
 use super::walk::{Declared, Place, Walker};
-use super::{Reader, skips};
+use super::{Reader, skips, stand_ins};
 use crate::WeakeningCode;
 use crate::code::claim::truth;
 use crate::code::model::{Body, Role, Skip, Step, Test, When};
@@ -102,7 +102,7 @@ impl<'a> Reader<'a> {
         let (node, depth) = (declared.node, self.skips.len());
         self.inherit(declared.place, node.line());
         if declared.name.is_empty() {
-            self.declaring_call(node, bindings);
+            self.declaring_call(declared, bindings);
         } else if let Some(body) = node.field("body").filter(|body| holds_tests(body.tokens())) {
             let file = node.document.root().tokens();
             let is_used = file.iter().filter(|token| token.is(declared.name)).nth(1).is_some();
@@ -116,7 +116,8 @@ impl<'a> Reader<'a> {
         self.skips.truncate(depth);
     }
 
-    fn declaring_call(&mut self, call: Node<'a>, bindings: &Bindings<'_, 'a>) {
+    fn declaring_call(&mut self, declared: &Declared<'a>, bindings: &Bindings<'_, 'a>) {
+        let call = declared.node;
         let links = chain(call.tokens());
         let links = own_links(&links);
         let Some((prefix, word)) = links.first().and_then(|first| keyword(first.name)) else { return };
@@ -154,6 +155,15 @@ impl<'a> Reader<'a> {
             None => body.skips.push(skips::always("has no body", line)),
             Some(named) if named.kind() == "identifier" => body.steps.push(Step::calling(named.text())),
             Some(_) => {}
+        }
+        stand_ins::disarm_stubbed(call.tokens(), &mut body);
+        // The rows of a loop around a test are that test's cases.
+        if let Some(Table::Rows(rows)) = declared.place.table.map(|source| bindings.table(source)) {
+            let first = rows.first().map(|row| row.as_ptr());
+            if let Some(at) = self.top_level.rows.iter().position(|row| Some(row.as_ptr()) == first) {
+                self.top_level.rows.drain(at..(at + rows.len()).min(self.top_level.rows.len()));
+            }
+            body.rows.extend(rows);
         }
         body.rows.append(&mut table.rows);
         body.unseen_tables += table.unseen_tables;

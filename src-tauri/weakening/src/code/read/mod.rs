@@ -9,6 +9,7 @@ mod hooks;
 mod python;
 mod rust;
 mod skips;
+mod stand_ins;
 mod walk;
 
 pub(super) use bindings::substitute;
@@ -35,6 +36,9 @@ pub(super) fn suite<'a>(path: &'a str, document: &'a Document<'a>) -> Suite<'a> 
         _ => reader.script(root),
     }
     reader.replaced_assertions(root);
+    if !matches!(document.language, Language::Go | Language::Rust) {
+        reader.stand_ins(root);
+    }
     let top_level = std::mem::take(&mut reader.top_level);
     reader.suite.tests.push(Test::new(Role::TopLevel, "", &[], root, top_level));
     reader.suite

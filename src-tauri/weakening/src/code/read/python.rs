@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::bindings::Bindings;
 use super::walk::{Declared, Walker};
-use super::{Reader, skips};
+use super::{Reader, skips, stand_ins};
 use crate::code::claim::truth;
 use crate::code::model::{Body, Role, Skip, Step, When};
 use crate::syntax::Node;
@@ -78,6 +78,7 @@ impl<'a> Reader<'a> {
             self.class(name, node, bindings);
         } else {
             let mut body = Walker::function(node, bindings).body;
+            stand_ins::disarm_stubbed(declared.node.tokens(), &mut body);
             body.rows.append(&mut table.rows);
             body.unseen_tables += table.unseen_tables;
             let is_test = name.starts_with("test") && !is_fixture;

@@ -17,6 +17,8 @@ pub(super) struct Place<'a> {
     pub reach: Reach,
     /// The innermost condition, and the value that leads here.
     pub condition: Option<(&'a Tokens<'a>, bool)>,
+    /// What the innermost loop runs through.
+    pub table: Option<&'a Tokens<'a>>,
     /// The node is a whole statement, so nothing waits for its value.
     pub statement: bool,
 }
@@ -150,6 +152,11 @@ impl<'o, 'a> Walker<'o, 'a> {
             | "static_item" => {
                 self.assign(node, place);
             }
+            "aliased_import" | "import_specifier" => {
+                if let (Some(alias), Some(name)) = (node.field("alias"), node.field("name")) {
+                    self.bindings.bind(alias.text(), name.tokens());
+                }
+            }
             "call" | "call_expression" | "macro_invocation" => return self.call(node, outer),
             "member_expression" if outer.statement => return self.call(node, outer),
             "try_expression" if outer.statement => {
@@ -258,6 +265,7 @@ impl<'o, 'a> Walker<'o, 'a> {
     /// Notes the rows of a table, and returns the place of the code that runs for each.
     pub fn iterate(&mut self, source: &'a Tokens<'a>, mut place: Place<'a>) -> Place<'a> {
         place.reach.guards = place.reach.guards.saturating_add(is_narrowed(source).into());
+        place.table = Some(source);
         let is_empty_range = matches!(source, [from, dots, to] if dots.is("..") && from == to);
         match self.bindings.table(source) {
             Table::Rows(rows) if rows.is_empty() => return place.dead_if(true, "its table is empty"),
@@ -329,7 +337,7 @@ impl<'o, 'a> Walker<'o, 'a> {
                 [name] if name.kind == Kind::Name && !is_dropped => {
                     self.bindings.bind(name.text, value.tokens())
                 }
-                _ => self.bindings.note_effect(),
+                _ => self.bindings.note_store(name, value.tokens()),
             }
         }
     }
@@ -406,7 +414,9 @@ impl<'o, 'a> Walker<'o, 'a> {
         let check = |written: Claim<'a>| {
             let resolved = written.map(|tokens| self.bindings.resolve(tokens));
             Check {
-                circular: resolved.is_vacuous() && self.bindings.are_fresh(written.tokens()),
+                circular: resolved.is_vacuous() && self.bindings.are_fresh(written.tokens())
+                    || written.relation == Relation::Equal
+                        && self.bindings.just_stored(&written.subject, &written.expected),
                 reach: Place::default()
                     .dead_if(written.is_vacuous(), "it holds whatever the code does")
                     .reach,

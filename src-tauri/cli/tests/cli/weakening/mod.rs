@@ -1,0 +1,5 @@
+//! Checks cannot quietly get weaker.
+
+#[cfg(unix)]
+mod corpus;
+mod pinned;
