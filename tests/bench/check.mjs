@@ -42,8 +42,15 @@ async function createProject(options, fileCount, ignored) {
 async function measure(modules, home, fileCount) {
   const cwd = join(home, `project-${fileCount}`);
   const env = { PATH: process.env.PATH, HOME: home, npm_config_update_notifier: "false" };
-  const entrants = tools(modules, cwd).map((tool) => ({ ...tool, options: { cwd, env: { ...env, ...tool.env } } }));
-  await createProject({ cwd, env }, fileCount, entrants.map(({ state }) => state));
+  const entrants = tools(modules, cwd).map((tool) => ({
+    ...tool,
+    options: { cwd, env: { ...env, ...tool.env } },
+  }));
+  await createProject(
+    { cwd, env },
+    fileCount,
+    entrants.map(({ state }) => state),
+  );
 
   const expecting = (cachedGates, prepare) =>
     entrants.map((tool) => ({
@@ -65,13 +72,22 @@ async function measure(modules, home, fileCount) {
 
 function row(fileCount, state, times) {
   const time = ({ ms, runs }) => `${figure(ms)}${runs < 3 ? "†" : ""}`;
-  const peers = Object.keys(versions).map((name) => `${time(times[name])} (${figure(times[name].ms / times.Sprag.ms)}×)`);
-  return [fileCount.toLocaleString("en-US"), state, time(times.Sprag), ...peers, times.git ? time(times.git) : ""];
+  const peers = Object.keys(versions).map(
+    (name) => `${time(times[name])} (${figure(times[name].ms / times.Sprag.ms)}×)`,
+  );
+  return [
+    fileCount.toLocaleString("en-US"),
+    state,
+    time(times.Sprag),
+    ...peers,
+    times.git ? time(times.git) : "",
+  ];
 }
 
 if (!existsSync(sprag)) stop("Build the program first: cargo build --release -p sprag-cli");
 const sizes = process.argv.length > 2 ? process.argv.slice(2).map(Number) : [200, 5000, 50000];
-if (!sizes.every((size) => Number.isInteger(size) && size >= 200)) stop("A file count is a whole number from 200 up.");
+if (!sizes.every((size) => Number.isInteger(size) && size >= 200))
+  stop("A file count is a whole number from 200 up.");
 
 const modules = installPeers();
 const home = mkdtempSync(join(tmpdir(), "sprag-bench-"));
@@ -85,7 +101,9 @@ try {
   }
   const peers = Object.entries(versions).map(([name, version]) => `${name} ${version}`);
   console.log(table(["Files", "Case", "Sprag", ...peers, "`git status`"], rows, 2));
-  console.log("\nMedian milliseconds; in brackets, the multiple of Sprag's time. † marks fewer than three runs.");
+  console.log(
+    "\nMedian milliseconds; in brackets, the multiple of Sprag's time. † marks fewer than three runs.",
+  );
   console.log(floor);
 } finally {
   rmSync(home, { recursive: true, force: true });

@@ -33,7 +33,8 @@ for (const commit of commits) {
   if (weakened.length === 0) continue;
   stopped += 1;
   console.log(git("show", "--no-patch", "--format=%h %s"));
-  for (const { about, file, line, message } of weakened) console.log(`    ${about} ${file}:${line} ${message}`);
+  for (const { about, file, line, message } of weakened)
+    console.log(`    ${about} ${file}:${line} ${message}`);
 }
 console.log(`${stopped} of ${commits.length} commits were stopped.`);
 rmSync(world, { recursive: true });

@@ -22,7 +22,8 @@ function createProject(home, packetsDone) {
   const edit = (word) => appendFileSync(join(cwd, "notes.txt"), `${word}\n`);
 
   mkdirSync(join(cwd, "src"), { recursive: true });
-  for (let number = 0; number < FILES; number++) writeFileSync(join(cwd, "src", `part${number}.py`), "x = 1\n".repeat(200));
+  for (let number = 0; number < FILES; number++)
+    writeFileSync(join(cwd, "src", `part${number}.py`), "x = 1\n".repeat(200));
   writeFileSync(join(cwd, "plan.md"), "Product: A notebook\nMVP: Add and list notes\nNon-goals: Sync\n");
   writeFileSync(join(cwd, "sprag.toml"), `[[gate]]\nname = "sound"\ncommand = ${JSON.stringify(GATE)}\n`);
   edit("sound");
@@ -58,9 +59,21 @@ if (!existsSync(sprag)) stop("Build the program first: cargo build --release -p 
 const home = mkdtempSync(join(process.argv[2] ?? tmpdir(), "sprag-bench-"));
 try {
   // Each round is a whole packet, so no step may drop out early.
-  const times = race(HISTORIES.flatMap((done) => createProject(home, done)), { budgetMs: Number.POSITIVE_INFINITY });
-  const labels = { status: "`status`", run: "`run`", verify: "`verify -- true`", complete: "`complete`", gate: "its gate alone" };
-  const rows = Object.entries(labels).map(([name, label]) => [label, ...HISTORIES.map((done) => figure(times[`${name} ${done}`].ms))]);
+  const times = race(
+    HISTORIES.flatMap((done) => createProject(home, done)),
+    { budgetMs: Number.POSITIVE_INFINITY },
+  );
+  const labels = {
+    status: "`status`",
+    run: "`run`",
+    verify: "`verify -- true`",
+    complete: "`complete`",
+    gate: "its gate alone",
+  };
+  const rows = Object.entries(labels).map(([name, label]) => [
+    label,
+    ...HISTORIES.map((done) => figure(times[`${name} ${done}`].ms)),
+  ]);
   console.log(table(["Command", ...HISTORIES.map((done) => `${done} packets done`)], rows));
   console.log(`\nMedian milliseconds of 31 runs. ${machine()}`);
 } finally {

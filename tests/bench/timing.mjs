@@ -23,7 +23,9 @@ export function execute([program, ...args], options = {}) {
   const result = spawnSync(program, args, { encoding: "utf8", maxBuffer: 1 << 28, ...options });
   if (result.error) throw result.error;
   if (result.status !== 0) {
-    throw new Error(`${[program, ...args].join(" ")} exited with ${result.status}\n${result.stdout}${result.stderr}`);
+    throw new Error(
+      `${[program, ...args].join(" ")} exited with ${result.status}\n${result.stdout}${result.stderr}`,
+    );
   }
   return result.stdout;
 }
@@ -48,7 +50,9 @@ export function race(contenders, { runs = 31, budgetMs = 3000 } = {}) {
       entry.spent += elapsed;
     }
   }
-  return Object.fromEntries(entries.map(({ name, times }) => [name, { ms: median(times), runs: times.length }]));
+  return Object.fromEntries(
+    entries.map(({ name, times }) => [name, { ms: median(times), runs: times.length }]),
+  );
 }
 
 function median(values) {

@@ -27,7 +27,10 @@ function contender(name, ending) {
   execute(["git", "init", "--quiet"], options);
   execute([sprag, "init"], options);
   execute(["git", "add", "--all"], options);
-  execute(["git", "-c", "user.name=Bench", "-c", "user.email=b@example.com", "commit", "-qm", "Start"], options);
+  execute(
+    ["git", "-c", "user.name=Bench", "-c", "user.email=b@example.com", "commit", "-qm", "Start"],
+    options,
+  );
   let round = 50;
   const prepare = () => {
     execute([sprag, "run", "Add tests"], options);

@@ -122,8 +122,14 @@ const same = {
   "closed stdin": once([gate("a", 1, "cat")]),
   "findings never decide": once([gate("a", 1, `echo '[{"message":"m"}]'`, { parser: "findings-json" })]),
   tsc: printing("tsc", "src/a.ts(3,9): error TS2304: No name 'x'.\nerror TS5023: Unknown option.\n"),
-  "bun-test": printing("bun-test", "error: no\n      at <anonymous> (a.test.ts:8:3)\n(fail) cart > sums [2ms]\n"),
-  "fast-check": printing("fast-check", '{ seed: -5, path: "1:2", endOnFailure: true }\nCounterexample: [0]\n'),
+  "bun-test": printing(
+    "bun-test",
+    "error: no\n      at <anonymous> (a.test.ts:8:3)\n(fail) cart > sums [2ms]\n",
+  ),
+  "fast-check": printing(
+    "fast-check",
+    '{ seed: -5, path: "1:2", endOnFailure: true }\nCounterexample: [0]\n',
+  ),
   "eslint-json": printing(
     "eslint-json",
     JSON.stringify([
@@ -136,7 +142,10 @@ const same = {
       },
     ]),
   ),
-  "findings-json amid noise": printing("findings-json", 'a [b]\n{"findings":[{"message":"m","file":"f"}]}\nend'),
+  "findings-json amid noise": printing(
+    "findings-json",
+    'a [b]\n{"findings":[{"message":"m","file":"f"}]}\nend',
+  ),
   "over a thousand findings": printing("findings-json", JSON.stringify(Array(1002).fill({ message: "m" }))),
   "a script without a #! line"(project) {
     project.write("check", "exit 5\n");
@@ -195,7 +204,7 @@ const afterAPass = (gates, edit) => (project) => {
   project.check();
 };
 const script = [{ name: "a", cost: 1, command: ["sh", "check.sh"], inputs: ["src/**"] }];
-const notExecutable = [gate("a", 1, "test -z \"$(find src -type f -perm -100)\"", { inputs: ["src/**"] })];
+const notExecutable = [gate("a", 1, 'test -z "$(find src -type f -perm -100)"', { inputs: ["src/**"] })];
 
 // Each case is the script, then the last exit code of hyperfixer and of Sprag.
 const fixes = {
@@ -213,7 +222,13 @@ const fixes = {
     0,
     1,
   ],
-  "no test runs": [once([gate("a", 1, "printf ' 0 pass\\n 0 fail\\nRan 0 tests across 1 file.\\n'", { parser: "bun-test" })]), 0, 1],
+  "no test runs": [
+    once([
+      gate("a", 1, "printf ' 0 pass\\n 0 fail\\nRan 0 tests across 1 file.\\n'", { parser: "bun-test" }),
+    ]),
+    0,
+    1,
+  ],
   "a key is misspelt": [once([reads, { name: "b", cost: 2, comand: ["false"] }]), 0, 2],
   "a shell misses a program": [once([gate("a", 1, "no-such-tool")]), 1, 3],
   "a child holds the output open": [once([gate("a", 1, "sleep 60 &", { timeoutMs: 1500 })]), 3, 0],
