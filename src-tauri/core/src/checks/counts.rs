@@ -50,7 +50,7 @@ impl Project {
         let commands = packet.brief.criteria.iter().filter_map(|criterion| criterion.command());
         let shrunk = commands.filter_map(|command| {
             let newest_first = fresh.iter().chain(recorded.iter().map(|evidence| &evidence.run));
-            let runs = Vec::from_iter(newest_first.filter(|run| run.runnable == *command));
+            let runs = Vec::from_iter(newest_first.filter(|run| run.runnable == command));
             let now = runs.first().filter(|run| run.digest == digest && run.passed())?;
             let first = runs.iter().rev().find_map(|run| run.tests)?;
             shrinkage(&format!("The check `{}`", command.shell_line()), first, now.tests)
