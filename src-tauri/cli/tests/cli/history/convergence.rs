@@ -19,7 +19,7 @@ fn simulate(mut dice: Dice, steps: usize) {
         [into, from].into_iter().for_each(|clone| clone.commit("Work"));
         into.git(&["pull", "--quiet", "--no-edit", how, from.root.to_str().unwrap(), "main"]);
     };
-    let mut packets = vec![clones[0].plan_packet("First")];
+    let mut packets = vec![clones[0].write_entry("First")];
     let mut written = std::collections::BTreeSet::new();
     for step in 0..steps {
         let (clone, text) = (&clones[dice.below(CLONES)], format!("Step {step}"));
@@ -27,7 +27,7 @@ fn simulate(mut dice: Dice, steps: usize) {
         // A clone may not have heard of the packet, or it may be closed: a refusal is an answer too.
         let attempt = |args: &[&str]| assert!([0, 1, 2, 4].contains(&clone.sprag(args).code), "{args:?}");
         match dice.below(10) {
-            0 | 1 => packets.push(clone.plan_packet(&text)),
+            0 | 1 => packets.push(clone.write_entry(&text)),
             2 => attempt(&["resume", &packet]),
             3 => attempt(&["run", &text]),
             4 => attempt(&["block", &text]),

@@ -105,7 +105,7 @@ fn a_crash_between_an_approval_and_the_plan_is_made_up_for() {
 #[test]
 fn a_corrupt_index_is_built_again_unasked() {
     let project = started();
-    (0..5).for_each(|number| _ = project.plan_packet(&format!("Packet {number}")));
+    (0..5).for_each(|number| _ = project.write_entry(&format!("Packet {number}")));
     let (before, index, mut dice) = (project.folded(), project.path(".sprag/local/index.sqlite"), Dice(2));
     for round in 0..sized(6, 100) {
         let mut bytes = fs::read(&index).unwrap();
@@ -160,7 +160,7 @@ fn a_write_that_fails_leaves_the_entry_whole_or_absent() {
 fn a_read_only_project_can_be_read_and_audited() {
     use std::os::unix::{fs::MetadataExt, process::CommandExt};
     let project = started();
-    project.plan_packet("one");
+    project.write_entry("one");
     let (world, program) = (project.root.parent().unwrap(), project.home.join("sprag"));
     project.run(project.command("cp").arg(crate::project::SPRAG).arg(&program)).exits(0);
     let chmod = |mode| project.run(project.command("chmod").args(["-R", mode]).arg(world)).exits(0);
@@ -177,6 +177,6 @@ fn a_read_only_project_can_be_read_and_audited() {
     chmod("u+w");
     assert_eq!(ran.each_ref().map(|ran| ran.code), [0, 0, 0, 3], "{}", ran[3]);
     assert!(ran[2].stdout.contains("one"));
-    project.plan_packet("two");
+    project.write_entry("two");
     project.assert_intact();
 }

@@ -16,7 +16,7 @@ fn sixteen_processes_and_the_app_lose_nothing_and_do_not_fork_the_chain() {
     thread::scope(|scope| {
         for writer in 0..PROCESSES {
             let project = &project;
-            scope.spawn(move || (0..each).for_each(|number| _ = project.plan_packet(&title(writer, number))));
+            scope.spawn(move || (0..each).for_each(|number| _ = project.write_entry(&title(writer, number))));
         }
         for number in 0..each {
             let app = project.in_process(None);

@@ -45,9 +45,9 @@ fn merge_rebase_squash_and_cherry_pick_join_two_branches() {
     ];
     for way in ways {
         let project = started();
-        diverge(&project, |branch| _ = project.plan_packet(branch));
+        diverge(&project, |branch| _ = project.write_entry(branch));
         project.git(way);
-        project.plan_packet("after");
+        project.write_entry("after");
         assert_eq!(project.newest_entry().content["seen"].as_array().unwrap().len(), 2, "{way:?}");
         assert_eq!(project.titles(), set(["side", "main", "after"]));
         assert_clones_agree(&project);
@@ -59,7 +59,7 @@ fn a_cherry_pick_may_leave_earlier_entries_behind() {
     let project = started();
     project.git(&["switch", "--quiet", "--create", "side"]);
     for title in ["left", "picked"] {
-        project.plan_packet(title);
+        project.write_entry(title);
         project.commit(title);
     }
     project.git(&["switch", "--quiet", "main"]);
@@ -73,19 +73,19 @@ fn a_cherry_pick_may_leave_earlier_entries_behind() {
 #[test]
 fn a_stash_a_switch_and_a_reset_are_no_loss() {
     let project = started();
-    project.plan_packet("one");
+    project.write_entry("one");
     let before = project.folded();
     project.git(&["stash", "--include-untracked"]);
     assert_eq!(project.titles(), set([]));
     project.assert_intact();
-    project.plan_packet("meanwhile");
+    project.write_entry("meanwhile");
     fs::remove_file(project.newest_entry().path).unwrap();
     project.git(&["stash", "pop"]);
     assert_eq!(project.folded(), before);
     project.json(&["repair"], 0);
 
     project.commit("Plan");
-    project.plan_packet("uncommitted");
+    project.write_entry("uncommitted");
     project.git(&["reset", "--quiet", "--hard", "HEAD~"]);
     assert_eq!(project.titles(), set(["uncommitted"]));
     assert_eq!(project.json(&["repair"], 0)["repaired"], json!([]));
@@ -95,7 +95,7 @@ fn a_stash_a_switch_and_a_reset_are_no_loss() {
 #[test]
 fn a_revert_takes_entries_away_and_repair_brings_them_back() {
     let project = started();
-    project.plan_packet("one");
+    project.write_entry("one");
     project.add_line("regretted");
     project.commit("Work");
     project.git(&["revert", "--no-edit", "HEAD"]);
@@ -111,7 +111,7 @@ fn git_clean_loses_nothing_for_good() {
     let project = started();
     project.git(&["clean", "-fdxq"]);
     project.assert_intact();
-    project.plan_packet("uncommitted");
+    project.write_entry("uncommitted");
     let (before, entry) = (project.folded(), project.newest_entry());
     project.git(&["clean", "-fdxq"]);
     project.assert_problem("entry-missing", &entry.hash);
@@ -124,7 +124,7 @@ fn shallow_partial_and_crlf_clones_have_the_same_state() {
     let project = started();
     project.approve(&project.ask_to_advance(), 0);
     project.commit("Advance");
-    project.plan_packet("one");
+    project.write_entry("one");
     project.commit("Plan");
     project.git(&["config", "uploadpack.allowFilter", "true"]);
     for options in ["--depth=1", "--filter=blob:none", "--filter=tree:0", "--config=core.autocrlf=true"] {
@@ -143,7 +143,7 @@ fn worktrees_keep_their_own_logs_until_they_merge() {
     let project = started();
     project.git(&["worktree", "add", "--quiet", "../side"]);
     project.json(&["-C", "../side", "packet", "add", "side"], 0);
-    project.plan_packet("main");
+    project.write_entry("main");
     assert_eq!(project.titles(), set(["main"]));
     project.git(&["-C", "../side", "add", "--all"]);
     project.git(&["-C", "../side", "commit", "--quiet", "--message", "Side"]);

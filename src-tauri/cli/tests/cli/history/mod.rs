@@ -70,7 +70,7 @@ fn problem_codes(answer: &Value) -> Vec<&str> {
 impl TestProject {
     /// Writes one entry, and gives the id of its subject.
     #[track_caller]
-    fn plan_packet(&self, title: &str) -> String {
+    fn write_entry(&self, title: &str) -> String {
         id(&self.json(&["packet", "add", title], 0)["packet"])
     }
 

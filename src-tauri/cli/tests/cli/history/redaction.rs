@@ -71,7 +71,7 @@ fn a_secret_in_a_signed_answer_is_signed_again_without_it() {
 #[test]
 fn only_the_copy_that_was_signed_stands_in() {
     let project = started();
-    project.plan_packet(WORDS);
+    project.write_entry(WORDS);
     let leak = project.newest_entry();
     redact(&project, WORDS, &project.key("person"), 0);
     let mut carrier = project.newest_entry();

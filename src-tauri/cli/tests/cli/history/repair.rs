@@ -16,7 +16,7 @@ fn set_aside(project: &TestProject) -> Vec<String> {
 #[test]
 fn a_changed_entry_comes_back_from_git_and_the_changed_file_is_kept() {
     let project = started();
-    project.plan_packet("one");
+    project.write_entry("one");
     project.commit("Plan");
     let (before, entry) = (project.folded(), project.newest_entry());
     fs::write(&entry.path, "edited").unwrap();
@@ -33,7 +33,7 @@ fn a_changed_entry_comes_back_from_git_and_the_changed_file_is_kept() {
 fn the_outside_witness_brings_back_a_deleted_sprag_folder() {
     let project = TestProject::new();
     project.write("plan.md", PLAN).json(&["init"], 0);
-    project.plan_packet("one");
+    project.write_entry("one");
     let before = project.folded();
     fs::remove_dir_all(project.path(".sprag")).unwrap();
     project.json(&["repair"], 0);
@@ -44,7 +44,7 @@ fn the_outside_witness_brings_back_a_deleted_sprag_folder() {
 #[test]
 fn an_audit_copies_to_the_outside_witness_what_a_sandbox_could_not() {
     let project = started();
-    project.plan_packet("one");
+    project.write_entry("one");
     fs::remove_dir_all(project.home.join(".local/share/sprag")).unwrap();
     project.assert_intact();
     project.git(&["clean", "-fdxq"]);
@@ -56,7 +56,7 @@ fn an_audit_copies_to_the_outside_witness_what_a_sandbox_could_not() {
 fn another_project_that_lay_at_the_same_path_is_not_restored() {
     let project = TestProject::new();
     project.write("plan.md", PLAN).json(&["init"], 0);
-    project.plan_packet("old");
+    project.write_entry("old");
     fs::remove_dir_all(project.path(".sprag")).unwrap();
     project.json(&["init"], 0);
     assert_eq!(project.json(&["repair"], 0)["repaired"], json!([]));
@@ -87,7 +87,7 @@ fn no_junk_in_the_log_stops_the_work() {
     .unwrap();
     project.commit("Add junk");
 
-    project.plan_packet("one");
+    project.write_entry("one");
     project.approve(&project.ask_to_advance(), 0);
     assert_eq!(project.json(&["audit"], 1)["problems"].as_array().unwrap().len(), junk.len() + 1);
     project.json(&["repair"], 0);
@@ -98,7 +98,7 @@ fn no_junk_in_the_log_stops_the_work() {
 #[test]
 fn an_entry_in_the_wrong_folder_is_moved_back() {
     let project = started();
-    project.plan_packet("one");
+    project.write_entry("one");
     let entry = project.newest_entry();
     project.write(format!(".sprag/log/2020-01-01/{}.json", entry.hash), fs::read(&entry.path).unwrap());
     fs::remove_file(&entry.path).unwrap();
@@ -111,9 +111,9 @@ fn an_entry_in_the_wrong_folder_is_moved_back() {
 #[test]
 fn only_an_approver_can_write_off_what_is_lost_for_good() {
     let project = started();
-    project.plan_packet("one");
+    project.write_entry("one");
     let lost = project.newest_entry();
-    project.plan_packet("two");
+    project.write_entry("two");
     fs::write(&lost.path, "overwritten").unwrap();
     project.forget_local_files();
     assert_eq!(problem_codes(&project.json(&["repair"], 1)), ["entry-missing"]);

@@ -17,7 +17,7 @@ fn without_git() -> TestProject {
 #[test]
 fn a_changed_byte_is_named_though_the_index_had_read_the_entry() {
     let project = started();
-    project.plan_packet("Search by tag");
+    project.write_entry("Search by tag");
     insta::assert_snapshot!(project.sprag(&["audit"]), @r"
     ✓ The log is intact: 3 entries, 0 signatures.
     --- exit 0
@@ -33,7 +33,7 @@ fn a_changed_byte_is_named_though_the_index_had_read_the_entry() {
 #[test]
 fn a_removed_entry_is_named_in_the_middle_and_at_the_tail() {
     for project in [started(), without_git()] {
-        ["one", "two", "three"].iter().for_each(|title| _ = project.plan_packet(title));
+        ["one", "two", "three"].iter().for_each(|title| _ = project.write_entry(title));
         for entry in log_of(&project.root) {
             let bytes = fs::read(&entry.path).unwrap();
             fs::remove_file(&entry.path).unwrap();
@@ -47,9 +47,9 @@ fn a_removed_entry_is_named_in_the_middle_and_at_the_tail() {
 #[test]
 fn the_chain_alone_shows_a_hole() {
     for project in [started(), without_git()] {
-        project.plan_packet("one");
+        project.write_entry("one");
         let middle = project.newest_entry();
-        project.plan_packet("two");
+        project.write_entry("two");
         fs::remove_file(&middle.path).unwrap();
         project.forget_local_files();
         assert!(project.assert_problem("entry-missing", &middle.hash).contains("names it"));
@@ -59,7 +59,7 @@ fn the_chain_alone_shows_a_hole() {
 #[test]
 fn a_commit_that_cuts_the_tail_shows_in_every_clone() {
     let project = started();
-    project.plan_packet("one");
+    project.write_entry("one");
     project.commit("Plan");
     let (tail, before) = (project.newest_entry(), project.git(&["rev-parse", "HEAD"]));
     fs::remove_file(&tail.path).unwrap();
@@ -76,7 +76,7 @@ fn a_commit_that_cuts_the_tail_shows_in_every_clone() {
 #[test]
 fn since_shows_a_rewritten_branch_but_not_one_that_is_behind() {
     let project = started();
-    project.plan_packet("one");
+    project.write_entry("one");
     project.commit("Plan");
     let before = project.git(&["rev-parse", "HEAD"]);
     project.git(&["switch", "--quiet", "--create", "behind", "HEAD~"]);
@@ -195,7 +195,7 @@ fn a_changed_or_removed_blob_is_named_and_restored() {
 #[test]
 fn a_doctored_index_changes_no_answer() {
     let project = started();
-    project.plan_packet("Search by tag");
+    project.write_entry("Search by tag");
     let index = project.path(".sprag/local/index.sqlite");
     let doctor = || {
         let mut bytes = fs::read(&index).unwrap();
@@ -226,7 +226,7 @@ fn a_doctored_index_changes_no_answer() {
 #[test]
 fn an_audit_runs_nothing_that_the_repository_names() {
     let project = started();
-    project.plan_packet("one");
+    project.write_entry("one");
     project.commit("Plan");
     project.git(&["reset", "--quiet", "--hard", "HEAD~"]);
     let tripwire = format!("touch {}", project.home.join("ran").display());

@@ -70,7 +70,7 @@ pub fn verify(project: &TestProject, allowed_key: &str) -> Result<usize, String>
 fn a_stranger_reaches_the_same_verdicts() {
     let project = started();
     let key = project.read(format!("{}.pub", project.key("person")));
-    project.plan_packet("one");
+    project.write_entry("one");
     let middle = project.newest_entry();
     project.approve(&project.ask_to_advance(), 0);
     assert_eq!(verify(&project, &key), Ok(1));
