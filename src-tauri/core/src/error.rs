@@ -44,6 +44,7 @@ pub enum ErrorCode {
     BadPlan,
     Cancelled,
     CannotFail,
+    CapabilityGap,
     Cycle,
     Disk,
     EmptyPlan,
@@ -95,6 +96,7 @@ impl Error {
             Cycle => Ending::Refused,
             Cancelled | Disk | Index | NotStarted | TimedOut => Ending::Tool,
             NoReading | RuleClash => Ending::Refused,
+            CapabilityGap => Ending::Tool,
             Paused => Ending::Waiting,
             _ => Ending::Usage,
         }

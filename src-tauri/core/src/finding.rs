@@ -22,6 +22,7 @@ pub enum FindingCode {
     SelfReviewMissing,
     FilesChanged,
     MeasureWorse,
+    CouncilRefused,
     BannedPhrase,
     FixedPhraseLost,
     RuleClash,

@@ -261,6 +261,11 @@ impl Situation<'_> {
             );
             return Ok(Next::stop(text));
         }
+        if let Some((check, times)) = packet.spent_check() {
+            return Ok(Next::stop(format!(
+                "Stop: `{check}` has failed {times} times in a row, so its retries are spent. Say what is in the way: `sprag block REASON`."
+            )));
+        }
         let Next { action, text, command } = Next::fix("sprag complete");
         Ok(Next { action, text: format!("{text} If you cannot, say why: `sprag block REASON`."), command })
     }

@@ -20,6 +20,7 @@ const KINDS: &[Kind] = &[
     Kind::of::<crate::packet::Packet>(),
     Kind::of::<crate::request::Request>(),
     Kind::of::<crate::rules::Measurement>(),
+    Kind::of::<crate::rules::Sitting>(),
     Kind::of::<crate::track::Track>(),
 ];
 

@@ -6,6 +6,7 @@ mod key;
 mod plan;
 mod projects;
 mod requests;
+mod rules;
 mod timeline;
 mod window;
 
@@ -46,6 +47,13 @@ pub fn all() -> Builder<Wry> {
             requests::approve,
             requests::reject,
             requests::review,
+            rules::add_rule,
+            rules::convene_council,
+            rules::remove_rule,
+            rules::reset_measure,
+            rules::rulebook,
+            rules::send_directive,
+            rules::set_policy,
             timeline::raw_entry,
             timeline::timeline,
             window::cancel_job,

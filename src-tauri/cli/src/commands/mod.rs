@@ -7,10 +7,12 @@ mod approver;
 mod audit;
 mod backlog;
 mod block;
+mod capability;
 mod check;
 mod claim;
 mod complete;
 mod completions;
+mod council;
 mod directive;
 mod doctor;
 mod drop;
@@ -101,6 +103,8 @@ pub static TOPICS: &[(&str, &[Entry])] = &[
         command!("policy", policy),
         command!("directive", directive),
         command!("may", may),
+        command!("council", council),
+        command!("capability", capability),
     ]),
     ("Memory", &[
     ]),

@@ -7,7 +7,7 @@ mod rules;
 
 pub use packet::{briefed, criteria, gates, left, packet_line};
 pub use request::{approval, request_line, review};
-pub use rules::{asked, changed};
+pub use rules::{asked, changed, sitting};
 use sprag_core::checks::Weakened;
 use sprag_core::stage::{AxisState, Readiness};
 use sprag_core::{Ending, Finding, Next, text};

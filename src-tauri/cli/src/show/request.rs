@@ -72,10 +72,12 @@ pub fn review(page: &mut Page, review: &RequestReview, with_lines: bool) {
             gates.chain(proofs).map(|(role, command)| [(Tone::Plain, role), (Tone::Accent, command.clone())]),
         );
     }
-    for claim in &review.reviews {
-        heading(page, format_args!("The agent's claim on {} (not proof)", claim.judgement.topic));
-        page.text(&claim.judgement.text);
+    review.terms.ended.iter().for_each(|line| page.put(Tone::Bad, "- ").line(line));
+    review.terms.begun.iter().for_each(|line| page.put(Tone::Good, "+ ").line(line));
+    if let Some(scrutiny) = &review.scrutiny {
+        super::rules::scrutiny(page, scrutiny);
     }
+    review.reviews.iter().for_each(|claim| super::rules::claim(page, claim));
     let Some(diff) = review.diff.as_ref().filter(|diff| !diff.files.is_empty()) else { return };
     let total = diff.files.len() + diff.unlisted_files as usize;
     heading(page, format_args!("Changes in {}", text::count(total, "file")));

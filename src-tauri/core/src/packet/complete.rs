@@ -13,6 +13,7 @@ use crate::{
     finding::ending_of,
     journal::Writer,
     request::{Action, Ask, RequestView},
+    rules::Directive,
     text,
 };
 
@@ -54,6 +55,8 @@ impl Project {
 
         let Judged { content, gates, runs, wrote, mut findings, report, needs_person, readings } =
             self.judge_packet(&standing, &config, &packet, options.sign_off)?;
+        let passed = findings.is_empty() && report.blocking.is_empty();
+        let escalated = passed && self.needs_escalation(&standing, &packet, &content, &mut findings)?;
         let accepted = findings.is_empty().then(|| self.capture(&content)).transpose()?;
 
         let mut writer = self.writer()?;
@@ -68,17 +71,22 @@ impl Project {
         }
         let evidence = writer.record(runs.into_iter().map(|run| Run { packet: Some(id.clone()), ..run }))?;
         let mut request = self.ask_waiver(&mut writer, &report, Some(id), &content, &mut findings)?;
-        if needs_person && findings.is_empty() {
+        if findings.is_empty() {
+            // One may have come while the checks ran.
+            findings.extend(self.directives()?.iter().map(Directive::finding));
+        }
+        if (needs_person || escalated) && findings.is_empty() {
             request = self.ask_sign_off(&mut writer, &standing, &packet, &content, &mut findings)?;
         } else {
             self.withdraw_request(&mut writer, &Action::sign_off_question(id))?;
         }
         let event = match accepted.filter(|_| findings.is_empty()) {
-            Some(content) => {
-                self.pin_checks(&mut writer, &config, &plan, &content)?;
+            Some(accepted) => {
+                self.pin_checks(&mut writer, &config, &plan, &accepted)?;
                 writer.record_readings(readings, id)?;
+                self.pause_after(&mut writer, &packet, &content, &report.noted)?;
                 PacketEvent::Completed(Acceptance {
-                    content,
+                    content: accepted,
                     gates: gates.clone(),
                     evidence,
                     noted: report.noted.clone(),
@@ -129,11 +137,9 @@ impl Project {
             );
             return Ok(None);
         }
-        findings.push(Finding::new(
-            FindingCode::SignOffNeeded,
-            "sign-off",
-            "A person has to look at this work and sign it off.",
-        ));
+        let mut sentences = self.escalations(packet, &content.digest)?;
+        sentences.push("A person has to look at this work and sign it off.".into());
+        findings.push(Finding::new(FindingCode::SignOffNeeded, "sign-off", sentences.join(" ")));
         self.file_request(writer, self.sign_off_ask(packet, content)?).map(Some)
     }
 

@@ -167,6 +167,8 @@ pub struct Packet {
     /// The latest, and how often in a row it was the same.
     pub refusal: Option<Refusal>,
     pub repeats: u32,
+    /// The checks that failed it last, each with how often in a row.
+    pub failing: Vec<(String, u32)>,
     pub wrote: Vec<String>,
     /// Kept when the packet is reopened or then dropped, so that its criteria go on counting.
     pub acceptance: Option<(Time, Acceptance)>,
@@ -196,6 +198,7 @@ impl Packet {
             opening: None,
             refusal: None,
             repeats: 0,
+            failing: Vec::new(),
             wrote: Vec::new(),
             acceptance: None,
             reason: None,
@@ -218,6 +221,7 @@ impl Packet {
             (PacketEvent::Opened { stage, baseline }, Planned | Blocked) => {
                 self.opening.get_or_insert(Opening { time, actor, stage, baseline });
                 (self.state, self.repeats, self.waits_on) = (Open, 0, None);
+                self.failing.clear();
             }
             (PacketEvent::Edited(brief), Planned) if self.acceptance.is_none() => {
                 self.brief = Brief { rank: std::mem::take(&mut self.brief.rank), ..brief };
@@ -234,10 +238,11 @@ impl Packet {
             (PacketEvent::Refused(refusal), Open) => {
                 let again = self.refusal.as_ref().is_some_and(|last| last.repeats(&refusal));
                 self.repeats = if again { self.repeats + 1 } else { 1 };
+                self.count_failures(&refusal.findings);
                 self.wrote.extend(refusal.wrote.iter().cloned());
                 self.refusal = Some(refusal);
             }
-            (PacketEvent::Blocked { reason, waits_on }, Open) => {
+            (PacketEvent::Blocked { reason, waits_on }, Planned | Open | Blocked) => {
                 (self.state, self.reason, self.waits_on) = (Blocked, Some(reason), Some(waits_on));
             }
             (PacketEvent::Dropped { reason }, Planned | Open | Blocked) => {

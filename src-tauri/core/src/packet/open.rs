@@ -156,6 +156,7 @@ impl Project {
     /// Opens `known` with the brief's criteria added, or else a new packet with that brief.
     fn open_packet(&self, known: Option<Packet>, mut brief: Brief, content: Content) -> Result<Briefed> {
         self.refuse_while_paused()?;
+        self.require_tools(known.as_ref(), &brief)?;
         // A packet that was blocked keeps what its criteria showed before any work was done.
         let untried = known
             .iter()

@@ -87,6 +87,7 @@ impl Packet {
             tags.push(turns::SETTLED.into());
             return tags;
         }
+        tags.extend(self.phase_tag());
         tags.extend(stage.map(|stage| Self::holding(track, stage)));
         if self.state != PacketState::Open {
             tags.push(turns::turn(&line(track, stage), rank));

@@ -12,6 +12,7 @@ use crate::{
     evidence::{Evidence, Review},
     journal::ALL,
     packet::{Packet, PacketView},
+    rules::{Scrutiny, Terms},
 };
 
 #[derive(Clone, Debug, Serialize, Type)]
@@ -31,6 +32,10 @@ pub struct RequestReview {
     pub gates: Vec<GateSummary>,
     /// The agent's claims, for axes that no command proves.
     pub reviews: Vec<Review>,
+    /// For a waiting request about the rules or the policy.
+    pub terms: Terms,
+    /// For a request about one packet.
+    pub scrutiny: Option<Scrutiny>,
     /// The packets that it is about, dropped ones too.
     pub packets: Vec<PacketView>,
     /// None once the files have moved on from those that were decided.
@@ -79,7 +84,14 @@ impl Project {
                     .retain(|packet| packet.opening.as_ref().is_some_and(|opening| opening.stage == *from));
                 packets
             }
+            Action::GoOn { after, .. } => vec![self.journal.find(after)?],
             action => action.packet().map(|id| self.journal.find(id)).transpose()?.into_iter().collect(),
+        };
+        let scrutiny = match (&ask.action, packets.first().zip(ask.digest())) {
+            (Action::SignOff { .. } | Action::GoOn { .. }, Some((packet, digest))) => {
+                Some(self.scrutiny(packet, digest)?)
+            }
+            _ => None,
         };
         packets.reverse();
         let packets: Vec<PacketView> =
@@ -130,6 +142,7 @@ impl Project {
         };
         Ok(RequestReview {
             revision: ask.revision(),
+            terms: if waiting { self.terms(&standing, &ask.action)? } else { Terms::default() },
             reviews: ask.reviews.iter().map(|id| self.journal.reread(id)).collect::<Result<_>>()?,
             request: self.request_view(&standing, request)?,
             moved,
@@ -138,6 +151,7 @@ impl Project {
             weakened,
             proofs,
             gates,
+            scrutiny,
             packets,
             diff,
         })

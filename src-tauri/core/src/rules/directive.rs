@@ -5,7 +5,7 @@ use specta::Type;
 use sprag_log::Signer;
 
 use crate::{
-    Error, ErrorCode, Project, Result, Time,
+    Error, ErrorCode, Finding, FindingCode, Project, Result, Time,
     approval::{Standing, StandingEvent},
     journal::Subject,
     request::Action,
@@ -26,7 +26,12 @@ impl Directive {
         format!("The person says: “{}” {}", text::clip(&self.text, 600), self.how_to_answer())
     }
 
-    pub(super) fn how_to_answer(&self) -> String {
+    pub(crate) fn finding(&self) -> Finding {
+        Finding::new(FindingCode::DirectiveUnanswered, &self.id, format!("The person says: {}", self.text))
+            .with_hint(self.how_to_answer())
+    }
+
+    fn how_to_answer(&self) -> String {
         format!("Act on it, and answer: `sprag directive ack {} REPLY`.", self.id)
     }
 }

@@ -2,7 +2,7 @@
 
 use sprag_gates::tree::{Baseline, Content as Side};
 
-use super::{Rule, RuleKind, RuleState, phrase::Folded};
+use super::{Directive, Rule, RuleKind, RuleState, phrase::Folded};
 use crate::{
     Finding, FindingCode, Project, Result, approval::Standing, content::Content, packet::Scope,
     plan_file::PLAN, project::read_up_to,
@@ -29,10 +29,7 @@ impl Project {
         since: Option<&Baseline>,
         content: &Content,
     ) -> Result<Vec<Finding>> {
-        let mut findings = Vec::from_iter(standing.rulebook.directives.iter().map(|it| {
-            Finding::new(FindingCode::DirectiveUnanswered, &it.id, format!("The person says: {}", it.text))
-                .with_hint(it.how_to_answer())
-        }));
+        let mut findings = Vec::from_iter(standing.rulebook.directives.iter().map(Directive::finding));
         for view in self.ranked_rules(standing)? {
             let (id, RuleState::Clashes(other)) = (&view.rule.id, &view.standing) else { continue };
             let message =
@@ -121,7 +118,9 @@ impl Project {
 
 fn folded(side: Side) -> Folded {
     match side {
-        Side::Bytes(bytes) | Side::FromCommit(bytes) => Folded::new(&String::from_utf8_lossy(&bytes)),
+        Side::Bytes(bytes) | Side::FromCommit(bytes) => {
+            Folded::new(&crate::text::decode(&bytes).unwrap_or_default())
+        }
         Side::Absent | Side::TooLarge | Side::Lost => Folded::new(""),
     }
 }

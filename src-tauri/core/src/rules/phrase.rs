@@ -40,9 +40,10 @@ impl Folded {
     }
 }
 
-/// Whether the two would run together as one word. Scripts from Thai on join words or endings without a space.
+/// Whether the two would run together as one word.
 fn joins(left: &str, right: &str) -> bool {
-    let in_word = |it: Option<char>| it.is_some_and(|it| it.is_alphanumeric() && it < '\u{e00}');
+    let in_word =
+        |it: Option<char>| it.is_some_and(|it| it.is_alphanumeric() && !crate::text::is_unspaced(it));
     in_word(left.chars().next_back()) && in_word(right.chars().next())
 }
 

@@ -83,7 +83,7 @@ impl Project {
     }
 
     pub(crate) fn ranked_rules(&self, standing: &Standing) -> Result<Vec<RuleView>> {
-        Ok(standing.rulebook.ranked(None))
+        Ok(standing.rulebook.ranked(self.active_track_id(standing)?.as_deref()))
     }
 
     /// The rules of one kind that an agent is held to now.

@@ -1,5 +1,15 @@
 <script lang="ts" module>
-  import { ChevronsUp, FastForward, KeyRound, PenLine, ShieldAlert, Signature } from "@lucide/svelte";
+  import {
+    ChevronsUp,
+    FastForward,
+    Hand,
+    KeyRound,
+    Pause,
+    PenLine,
+    ScrollText,
+    ShieldAlert,
+    Signature,
+  } from "@lucide/svelte";
   import type { Icon, Tone } from "$components/shared/types";
 
   const looks: Partial<Record<string, [Icon, Tone]>> = {
@@ -8,6 +18,10 @@
     "set-stage": [PenLine, "warn"],
     grant: [FastForward, "accent"],
     waiver: [ShieldAlert, "warn"],
+    "change-rules": [ScrollText, "warn"],
+    "change-policy": [ScrollText, "warn"],
+    "go-on": [Pause, "accent"],
+    permit: [Hand, "warn"],
     enrol: [KeyRound, "warn"],
     "remove-approver": [KeyRound, "warn"],
   };

@@ -43,6 +43,14 @@ export const commands = {
 	approve: (root: string, id: string, revision: string, reporter: Channel<ProjectProgress[]>) => __TAURI_INVOKE<Approval>("approve", { root, id, revision, reporter }),
 	reject: (root: string, id: string, why: string) => __TAURI_INVOKE<Approval>("reject", { root, id, why }),
 	review: (root: string, id: string) => __TAURI_INVOKE<RequestReview>("review", { root, id }),
+	/**  A job, since a measurement is taken at once. */
+	addRule: (root: string, rule: NewRule, reporter: Channel<ProjectProgress[]>) => __TAURI_INVOKE<null>("add_rule", { root, rule, reporter }),
+	conveneCouncil: (root: string, reporter: Channel<ProjectProgress[]>) => __TAURI_INVOKE<Convened>("convene_council", { root, reporter }),
+	removeRule: (root: string, id: string) => __TAURI_INVOKE<null>("remove_rule", { root, id }),
+	resetMeasure: (root: string, name: string, reporter: Channel<ProjectProgress[]>) => __TAURI_INVOKE<null>("reset_measure", { root, name, reporter }),
+	rulebook: (root: string) => __TAURI_INVOKE<Rulebook>("rulebook", { root }),
+	sendDirective: (root: string, text: string) => __TAURI_INVOKE<Directive>("send_directive", { root, text }),
+	setPolicy: (root: string, policy: Policy) => __TAURI_INVOKE<null>("set_policy", { root, policy }),
 	rawEntry: (root: string, hash: string) => __TAURI_INVOKE<RawEntry>("raw_entry", { root, hash }),
 	timeline: (root: string, query: TimelineQuery) => __TAURI_INVOKE<Timeline>("timeline", { root, query }),
 	/**  `job` is the id of the channel that the job reports on. */
@@ -77,7 +85,15 @@ export type Action = { kind: "advance"; from: string; to: string; retire: Retire
 /**  The stage was reached under a grant. */
 { kind: "review-stage"; from: string; to: string } | { kind: "grant"; upTo: string; until: Time } | 
 /**  `checks` replace the pinned ones. */
-{ kind: "waiver"; packet: string | null; items: Weakened[]; checks: Checks | null } | { kind: "sign-off"; packet: string } | { kind: "enrol"; key: string } | { kind: "remove-approver"; key: string } | 
+{ kind: "waiver"; packet: string | null; items: Weakened[]; checks: Checks | null } | { kind: "sign-off"; packet: string } | 
+/**  None stands for the main track. */
+{ kind: "switch-track"; from: string | null; to: string | null; why: string | null } | { kind: "enrol"; key: string } | { kind: "remove-approver"; key: string } | { kind: "change-rules"; add: Rule[]; remove: Rule[] } | { kind: "change-policy"; policy: Policy } | 
+/**  Ends the pause after a finished packet. */
+{ kind: "go-on"; after: string; reasons: string[] } | 
+/**  Leave for one action that no rule allows. */
+{ kind: "permit"; action: string; why: string | null } | 
+/**  The person's word to whichever agent is at work. */
+{ kind: "direct"; text: string } | 
 /**  Signed by the new key alone, so everyone else sees that key as unverified. */
 { kind: "reset-key" };
 
@@ -114,6 +130,8 @@ export type AxisState = "proven" |
 /**  It passed on other content. */
 "stale" | "missing";
 
+export type Better = "lower" | "higher";
+
 /**  How one set of files differs from an earlier one. Paths are sorted and relative to the root. */
 export type Changes = {
 	added: string[],
@@ -139,7 +157,22 @@ export type Checks = {
 /**  An array is argv, with no shell. A string runs in the platform's shell. */
 export type Command = string[] | string;
 
-export type CriterionKind = "command" | "axis" | "person";
+export type Convened = {
+	/**  None when a reviewer could not be heard. */
+	sitting: Sitting | null,
+	findings: ProofFinding[],
+};
+
+/**  How many of a council must agree. */
+export type Convergence = "majority" | "unanimous";
+
+export type CouncilOutcome = "passed" | "failed" | 
+/**  It did not converge. */
+"split";
+
+export type CriterionKind = "command" | 
+/**  A predicate that Sprag tries itself. */
+"claim" | "axis" | "person";
 
 export type CriterionState = "proven" | "failing" | 
 /**  It passed on other content. */
@@ -180,7 +213,14 @@ export type Diff = {
 	unlistedFiles: number,
 };
 
-export type ErrorCode = "already-decided" | "ambiguous-id" | "bad-config" | "bad-input" | "bad-key" | "bad-plan" | "cancelled" | "cannot-fail" | "disk" | "empty-plan" | "files-changed" | "index" | "key-locked" | "log-damaged" | "no-packet" | "no-project" | "not-enrolled" | "not-found" | "not-ready" | "not-started" | "packet-open" | "plan-changed" | "request-refreshed" | "secret" | "several-packets" | "timed-out" | "too-large" | "unclear-stage" | "update-sprag" | "usage" | "wrong-passphrase";
+/**  Its id is that of the request that records the signature. */
+export type Directive = {
+	id: string,
+	text: string,
+	time: Time,
+};
+
+export type ErrorCode = "already-decided" | "ambiguous-id" | "bad-config" | "bad-input" | "bad-key" | "bad-plan" | "cancelled" | "cannot-fail" | "capability-gap" | "cycle" | "disk" | "empty-plan" | "files-changed" | "index" | "key-locked" | "log-damaged" | "no-packet" | "no-project" | "no-reading" | "not-enrolled" | "not-found" | "not-ready" | "not-started" | "packet-open" | "paused" | "plan-changed" | "request-refreshed" | "rule-clash" | "secret" | "several-packets" | "timed-out" | "too-large" | "unclear-stage" | "update-sprag" | "usage" | "wrong-passphrase";
 
 export type Evidence = {
 	id: string,
@@ -202,7 +242,7 @@ export type FileDiff = {
 
 export type FileStatus = "added" | "modified" | "removed";
 
-export type FindingCode = "no-change" | "read-only-changed" | "out-of-scope" | "gate-failed" | "criterion-failed" | "axis-unproven" | "regression" | "no-proof" | "self-review-missing" | "files-changed" | "rejected" | "tool-error" | "weakened" | "sign-off-needed";
+export type FindingCode = "no-change" | "read-only-changed" | "out-of-scope" | "gate-failed" | "criterion-failed" | "axis-unproven" | "regression" | "no-proof" | "self-review-missing" | "files-changed" | "measure-worse" | "council-refused" | "banned-phrase" | "fixed-phrase-lost" | "rule-clash" | "standards-changed" | "directive-unanswered" | "rejected" | "tool-error" | "weakened" | "sign-off-needed";
 
 /**  One problem that a tool reported. Its JSON is hyperfixer's. */
 export type Finding = {
@@ -327,8 +367,40 @@ export type Loop = {
 	resolution: string | null,
 };
 
+/**  What a measurement is held to. */
+export type MeasureBar = {
+	better: Better,
+	/**  How far it may fall behind the best value, in percent. */
+	tolerance: number | null,
+	/**  Its value when the rule was made. */
+	start: number | null,
+};
+
+export type MeasureView = {
+	rule: Rule,
+	best: number | null,
+	/**  The oldest first. */
+	recent: (number | null)[],
+};
+
 /**  The person chose the menu item that stands for this action of the command palette. */
 export type MenuChosen = string;
+
+export type NewRule = {
+	kind: RuleKind,
+	tier: RuleTier,
+	text: string,
+	/**  The reason; for a reviewer what it looks for, and for a careful action its way back. */
+	detail: string | null,
+	/**  Rules on one topic conflict, and the higher tier wins. */
+	topic: string | null,
+	/**  Globs of the files that a phrase applies to; none means all. */
+	paths: string[],
+	/**  A reviewer's or a measurement's shell line. */
+	command: string | null,
+	better: Better | null,
+	tolerance: number | null,
+};
 
 export type NextAction = "run" | "continue" | "fix" | "advance" | "wait" | "stop";
 
@@ -353,6 +425,18 @@ export type OpenedFolder = {
 	isProject: boolean,
 };
 
+export type Opinion = "pass" | "fail" | 
+/**  The work only pretends to have been done. */
+"simulated" | 
+/**  It goes against the person's standards. */
+"breach";
+
+export type Origin = {
+	tool: string,
+	/**  What that tool calls it. It must be unique among all that the tool can bring. */
+	id: string,
+};
+
 export type Outcome = "passed" | "failed" | 
 /**  A test run that executed no test. */
 "no-tests" | 
@@ -374,6 +458,15 @@ export type PacketView = {
 	id: string,
 	title: string,
 	state: PacketState,
+	detail: string | null,
+	/**  None for the main track. */
+	track: string | null,
+	phase: string | null,
+	risk: Risk,
+	tools: string[],
+	origin: Origin | null,
+	/**  It is done on another tool's word alone: Sprag has proven nothing. */
+	importedDone: boolean,
 	/**  The stage that it was opened in. */
 	stage: string | null,
 	criteria: CriterionView[],
@@ -399,6 +492,13 @@ export type PastRun = {
 	status: GateStatus,
 	durationMs: number,
 };
+
+/**  Something about a finished packet that pauses the work. */
+export type PauseTrigger = "elevated-risk" | 
+/**  The weakening report had doubts. */
+"doubtful-change" | 
+/**  A reviewer was outvoted. */
+"dissent";
 
 export type PinnedField = {
 	name: string,
@@ -460,6 +560,32 @@ export type Plan = {
 	currentStage: string | null,
 	/**  A stage id. */
 	targetStage: string | null,
+};
+
+export type Policy = {
+	mode: PolicyMode,
+	pauseOn: PauseTrigger[],
+	/**  Globs: a packet that changes such a file pauses the work. */
+	pausePaths: string[],
+	resume: Resumer,
+	subagents: Subagents,
+	/**  One agent does all the work, one packet at a time. */
+	singleExecutor: boolean,
+	convergence: Convergence,
+};
+
+export type PolicyMode = "run-to-completion" | 
+/**  Pauses at the end of each phase. */
+"hybrid" | 
+/**  Pauses after each packet. */
+"step-by-step";
+
+export type PolicyView = {
+	policy: Policy,
+	/**  False until someone has chosen one. */
+	answered: boolean,
+	sentences: string[],
+	floors: string[],
 };
 
 export type Progress = 
@@ -544,6 +670,10 @@ export type RequestReview = {
 	gates: GateSummary[],
 	/**  The agent's claims, for axes that no command proves. */
 	reviews: Review[],
+	/**  For a waiting request about the rules or the policy. */
+	terms: RuleTerms,
+	/**  For a request about one packet. */
+	scrutiny: Scrutiny | null,
 	/**  The packets that it is about, dropped ones too. */
 	packets: PacketView[],
 	/**  None once the files have moved on from those that were decided. */
@@ -571,6 +701,9 @@ export type RequestView = {
 	decision: DecisionView | null,
 };
 
+/**  Who may end a pause. */
+export type Resumer = "anyone" | "person";
+
 /**  A criterion of finished packets that no longer has to hold. */
 export type Retired = {
 	command: string,
@@ -582,6 +715,83 @@ export type Review = {
 	time: Time,
 	actor: string,
 } & Judgement;
+
+/**  What a mistake would cost. */
+export type Risk = "standard" | "elevated" | 
+/**  A person signs the packet off. */
+"critical";
+
+/**  What a rule's text is. */
+export type RuleKind = 
+/**  A sentence for the briefing. */
+"guidance" | 
+/**  A phrase that no change may add, in any letter case. */
+"banned" | 
+/**  A phrase that no change may reword or remove. */
+"fixed" | 
+/**  A condition under which the agent stops and blocks. */
+"stop" | 
+/**  A role on the council. */
+"reviewer" | 
+/**  An action that the agent may take unasked. */
+"allow" | 
+/**  An action that it may take by a rehearsed procedure. */
+"careful" | 
+/**  An action that it must ask for. */
+"ask" | 
+/**  The path of the person's standards, which are pinned by hash. */
+"standards" | 
+/**  The name of a number that may get no worse. */
+"measure";
+
+export type RuleState = { state: "in-force" } | 
+/**  By this rule of a higher tier. */
+{ state: "overruled"; other: string } | 
+/**  With this rule, and neither wins. */
+{ state: "clashes"; other: string } | 
+/**  Its track is not the active one. */
+{ state: "dormant" };
+
+/**  Sentences that hold only before the change, and only after it. */
+export type RuleTerms = {
+	ended: string[],
+	begun: string[],
+};
+
+/**  The highest first. */
+export type RuleTier = "non-negotiable" | "scope" | "technical" | "style";
+
+export type RuleView = {
+	rule: Rule,
+	sentence: string,
+	signed: boolean,
+	standing: RuleState,
+};
+
+export type Rule = {
+	id: string,
+	kind: RuleKind,
+	tier: RuleTier,
+	text: string,
+	detail: string | null,
+	topic: string | null,
+	paths: string[],
+	run: Runnable | null,
+	/**  Of a standards file. */
+	hash: string | null,
+	bar: MeasureBar | null,
+	/**  It holds only while this track is active. */
+	track: string | null,
+	/**  The template, suggestion or import that it came from. */
+	source: string | null,
+};
+
+export type Rulebook = {
+	rules: RuleView[],
+	measures: MeasureView[],
+	policy: PolicyView,
+	directives: Directive[],
+};
 
 export type Run = {
 	name: string | null,
@@ -617,6 +827,16 @@ export type Runnable = {
 	timeout: Timeout | null,
 };
 
+/**  What reviewers and the agent itself have said of a packet. */
+export type Scrutiny = {
+	/**  Why it is before the person. */
+	escalations: string[],
+	/**  The newest first. */
+	sittings: Sitting[],
+	/**  The agent's reviews of these files, and any that raised an alarm. */
+	reviews: Review[],
+};
+
 export type Signatory = {
 	key: string,
 	fingerprint: string,
@@ -629,6 +849,15 @@ export type SigningKey = {
 	fingerprint: string,
 	file: string,
 	unlocked: boolean,
+};
+
+export type Sitting = {
+	id: string,
+	time: Time,
+	packet: string,
+	digest: string,
+	votes: Vote[],
+	outcome: CouncilOutcome,
 };
 
 export type SpragError = {
@@ -659,6 +888,8 @@ export type Status = {
 };
 
 export type Stream = "stdout" | "stderr";
+
+export type Subagents = "freely" | "when-helpful" | "never";
 
 export type TestCounts = {
 	/**  Tests that really executed, the failed ones included. */
@@ -736,6 +967,14 @@ export type Voice =
 "claim" | 
 /**  A person signed it. */
 "signature";
+
+export type Vote = {
+	role: string,
+	command: string,
+	opinion: Opinion,
+	/**  The end of what it printed, masked. */
+	reasons: string,
+};
 
 /**  One way in which the checks got weaker. */
 export type Weakened = {

@@ -5,6 +5,8 @@ import type { Project } from "$lib/state/project.svelte";
 import Claims from "./Claims.svelte";
 import Packets from "./Packets.svelte";
 import Proofs from "./Proofs.svelte";
+import Scrutiny from "./Scrutiny.svelte";
+import Terms from "./Terms.svelte";
 import Weaker from "./Weaker.svelte";
 
 export interface ReviewProps {
@@ -17,4 +19,4 @@ export interface ReviewProps {
 }
 
 /** What stands between the heading and the diff, from the top. One that has nothing to say renders nothing. */
-export const sections: Component<ReviewProps>[] = [Weaker, Proofs, Claims, Packets];
+export const sections: Component<ReviewProps>[] = [Weaker, Terms, Scrutiny, Proofs, Claims, Packets];

@@ -1,7 +1,9 @@
 //! Rules, measurements, reviews, authority and the delegation policy.
 
 mod authority;
+mod council;
 mod measures;
+mod pauses;
 mod phrases;
 mod precedence;
 mod reviews;

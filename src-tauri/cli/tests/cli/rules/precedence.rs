@@ -33,6 +33,8 @@ fn overruling_or_removing_a_rule_takes_a_signature() {
     let above = project.json(&["rule", "add", "Anything goes", "--tier", "scope", "--topic", "drafts"], 4);
     assert_eq!(codes(&project.json(&["complete"], 1)), ["banned-phrase"]);
 
+    let terms = &project.json(&["inbox", &id(&above["request"])], 0)["terms"];
+    assert_eq!(terms["ended"], serde_json::json!(["Never write “todo” (style)"]));
     project.approve(&id(&above["request"]), 0);
     assert_eq!(project.json(&["rule", "list"], 0)["rules"][1]["standing"]["state"], "overruled");
     project.json(&["complete"], 0);
