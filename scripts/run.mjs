@@ -8,8 +8,8 @@ export const root = fileURLToPath(new URL("..", import.meta.url));
 const needsShell = (program) => process.platform === "win32" && program === "npm";
 
 /** Runs a step with its output on the terminal, and ends this script if the step fails. */
-export function run(program, args, options = {}) {
-  console.log(`\n> ${[program, ...args].join(" ")}`);
+export function run(program, args, { shown = [program, ...args].join(" "), ...options } = {}) {
+  console.log(`\n> ${shown}`);
   const step = spawnSync(program, args, {
     cwd: root,
     stdio: "inherit",
@@ -23,6 +23,12 @@ export function run(program, args, options = {}) {
 /** Runs a program that an npm dependency provides. */
 export function tool(...args) {
   run("npm", ["exec", "--no", "--", ...args]);
+}
+
+/** Runs Tauri's command line with no shell, which would mangle JSON. Its arguments may hold a password. */
+export function tauri(args, options) {
+  const script = join(root, "node_modules/@tauri-apps/cli/tauri.js");
+  run(process.execPath, [script, ...args], { shown: `tauri ${args[0]}`, ...options });
 }
 
 export function succeeds(program, ...args) {

@@ -31,7 +31,13 @@ const forTheTests = [
   [program("openbox"), "openbox", "openbox", "openbox"],
   [program("xdotool"), "xdotool", "xdotool", "xdotool"],
   [program("ssh-keygen"), "openssh-client", "openssh-clients", "openssh"],
+  [program("curl"), "curl", "curl", "curl"],
   [pythonGtk, "python3-gi gir1.2-gtk-3.0", "python3-gobject gtk3", "python-gobject gtk3"],
+];
+
+const forThePackageTests = [
+  [program("dpkg"), "dpkg", "dpkg", "dpkg"],
+  [program("rpm"), "rpm", "rpm", "rpm-tools"],
 ];
 
 const managers = [
@@ -69,10 +75,11 @@ function installNodeModules() {
   }
 }
 
-/** Makes this machine able to build the app and, with `tests`, to test it. */
-export function setUp({ tests }) {
+/** Makes this machine able to build the app and, with `tests` and `packages`, to test it and its packages. */
+export function setUp({ tests, packages }) {
   requireRust();
-  if (process.platform === "linux") installLinuxPackages(tests ? [...forTheApp, ...forTheTests] : forTheApp);
+  const needs = [...forTheApp, ...(tests ? forTheTests : []), ...(packages ? forThePackageTests : [])];
+  if (process.platform === "linux") installLinuxPackages(needs);
   if (process.platform === "darwin" && !succeeds("xcode-select", "-p")) {
     stop("Apple's command line tools are missing. Install them, then try again:\n\n  xcode-select --install");
   }

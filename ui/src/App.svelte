@@ -5,11 +5,13 @@
   import Palette from "$components/shell/Palette.svelte";
   import Sidebar from "$components/shell/Sidebar.svelte";
   import Toasts from "$components/shell/Toasts.svelte";
+  import UpdateDialog from "$components/shell/UpdateDialog.svelte";
   import { events, until } from "$lib/backend";
   import { offer, perform, performShortcut } from "$lib/state/actions.svelte";
   import { key } from "$lib/state/key.svelte";
   import { router } from "$lib/state/router.svelte";
   import { attempt } from "$lib/state/toasts.svelte";
+  import { updates } from "$lib/state/updates.svelte";
   import { workspace } from "$lib/state/workspace.svelte";
   import { everywhere } from "./views/everywhere";
   import Inbox from "./views/inbox/Inbox.svelte";
@@ -26,6 +28,7 @@
 
   key.reload();
   $effect(() => workspace.follow());
+  $effect(() => updates.follow());
   $effect(() => until(events.menuChosen.listen(({ payload }) => perform(payload))));
   $effect(() => {
     const system = systemIsDark.current ? "dark" : "light";
@@ -71,6 +74,9 @@
 
 {#if paletteOpen}
   <Palette onclose={() => (paletteOpen = false)} />
+{/if}
+{#if updates.reading && updates.release}
+  <UpdateDialog release={updates.release} />
 {/if}
 {#if key.asking}
   <KeyDialog />

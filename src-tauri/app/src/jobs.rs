@@ -6,9 +6,10 @@ use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use sprag_core::{Host, Progress, Result};
+use sprag_core::{Error, ErrorCode, Host, Progress, Result};
 use sprag_gates::{Cancel, pipeline};
 use tauri::ipc::Channel;
+use tokio::sync::{RwLock, RwLockWriteGuard};
 
 use crate::shell::{Shell, blocking, lock};
 
@@ -20,18 +21,30 @@ const BATCH: Duration = Duration::from_millis(50);
 const MAX_BATCH_BYTES: usize = 64 * 1024;
 
 #[derive(Default)]
-pub struct Jobs(Mutex<HashMap<u32, Cancel>>);
+pub struct Jobs {
+    running: Mutex<HashMap<u32, Cancel>>,
+    /// Jobs share it. An update needs it alone.
+    turn: RwLock<()>,
+}
 
 impl Jobs {
     pub fn cancel(&self, job: u32) {
-        lock(&self.0).get(&job).inspect(|running| running.cancel());
+        lock(&self.running).get(&job).inspect(|running| running.cancel());
+    }
+
+    /// Fails while a job runs. Otherwise, none starts until the guard is dropped.
+    pub fn hold_off(&self) -> Result<RwLockWriteGuard<'_, ()>> {
+        self.turn.try_write().map_err(|_| {
+            let hint = "Let it finish or stop it, then install.";
+            Error::new(ErrorCode::NotReady, "Sprag does not update in the middle of a run.", hint)
+        })
     }
 
     /// Ends every job's processes, so that none outlives the app.
     pub fn end_all(&self) {
-        lock(&self.0).values().for_each(Cancel::cancel);
+        lock(&self.running).values().for_each(Cancel::cancel);
         let deadline = Instant::now() + Duration::from_secs(5);
-        while !lock(&self.0).is_empty() && Instant::now() < deadline {
+        while !lock(&self.running).is_empty() && Instant::now() < deadline {
             thread::sleep(BATCH);
         }
     }
@@ -43,8 +56,9 @@ impl Shell {
         reporter: Reporter,
         work: impl FnOnce(Host) -> Result<T> + Send + 'static,
     ) -> Result<T> {
+        let _turn = self.jobs.turn.read().await;
         let cancel = Cancel::new();
-        lock(&self.jobs.0).insert(reporter.id(), cancel.clone());
+        lock(&self.jobs.running).insert(reporter.id(), cancel.clone());
         let pending = Arc::new(Mutex::new(Pending::default()));
         let sink = pending.clone();
         let host = Host {
@@ -62,7 +76,7 @@ impl Shell {
                 let _ = reporter.send(events.into());
             }
             if let Ok(outcome) = outcome {
-                lock(&self.jobs.0).remove(&reporter.id());
+                lock(&self.jobs.running).remove(&reporter.id());
                 return outcome;
             }
         }

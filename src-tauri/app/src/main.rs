@@ -4,6 +4,7 @@
 
 mod assets;
 mod bindings;
+mod command_line;
 mod commands;
 mod environment;
 mod jobs;
@@ -14,7 +15,7 @@ mod watcher;
 mod workspace;
 
 use std::error::Error;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::{env, ffi::OsString};
 
 use tauri::{AppHandle, Manager, RunEvent, WindowEvent};
@@ -38,6 +39,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         .plugin(tauri_plugin_window_state::Builder::new().build())
         .plugin(tauri_plugin_dialog::init())
         .plugin(tauri_plugin_shell::init())
+        .plugin(tauri_plugin_updater::Builder::new().build())
         .menu(menu::build)
         .on_menu_event(menu::chosen)
         .on_window_event(|window, event| {
@@ -49,16 +51,20 @@ fn main() -> Result<(), Box<dyn Error>> {
         .invoke_handler(commands.invoke_handler())
         .setup(move |app| {
             commands.mount_events(app);
-            let data = match env::var_os("SPRAG_DATA_DIR").filter(|folder| !folder.is_empty()) {
+            let data: PathBuf = match env::var_os("SPRAG_DATA_DIR").filter(|folder| !folder.is_empty()) {
                 Some(folder) => folder.into(),
                 None => app.path().local_data_dir()?.join("sprag"),
             };
+            if command_line::copy_in(&data).exists() {
+                let data = data.clone();
+                std::thread::spawn(move || command_line::refresh_copy(&data));
+            }
             let shell = Shell::new(app.handle().clone(), data)?;
             shell.hand_over(&env::current_dir().unwrap_or_default(), arguments.iter());
             app.manage(shell);
             Ok(())
         })
-        .build(assets::context())?;
+        .build(context()?)?;
 
     app.run(|app, event| {
         if let RunEvent::Exit = event {
@@ -66,6 +72,16 @@ fn main() -> Result<(), Box<dyn Error>> {
         }
     });
     Ok(())
+}
+
+fn context() -> serde_json::Result<tauri::Context> {
+    let mut context = assets::context();
+    // Tests bring their own update key and server. A release build cannot be pointed elsewhere.
+    if let Some(tested) = env::var("SPRAG_TEST_CONFIG").ok().filter(|_| cfg!(debug_assertions)) {
+        let mut tested: serde_json::Value = serde_json::from_str(&tested)?;
+        context.config_mut().plugins.0.insert("updater".into(), tested["plugins"]["updater"].take());
+    }
+    Ok(context)
 }
 
 fn show_window(app: &AppHandle) {

@@ -16,6 +16,7 @@ pub struct Preferences {
     /// When the person last left each project's Now screen.
     pub last_looked: BTreeMap<PathBuf, Time>,
     pub theme: Theme,
+    pub no_update_checks: bool,
 }
 
 #[derive(Clone, Copy, Default, Serialize, Deserialize, Type)]

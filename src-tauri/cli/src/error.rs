@@ -54,6 +54,12 @@ impl From<sprag_core::Error> for Error {
     }
 }
 
+impl From<sprag_core::update::UpdateProblem> for Error {
+    fn from(problem: sprag_core::update::UpdateProblem) -> Self {
+        sprag_core::Error::from(problem).into()
+    }
+}
+
 impl From<&clap::Error> for Error {
     /// Clap's first paragraph is the cause; its tips and the usage line are the way out.
     fn from(problem: &clap::Error) -> Self {

@@ -69,7 +69,10 @@ pub enum ErrorCode {
     TimedOut,
     TooLarge,
     UnclearStage,
+    UpdateFailed,
+    UpdateRefused,
     UpdateSprag,
+    UpdatesNotSetUp,
     Usage,
     WrongPassphrase,
 }
@@ -98,6 +101,8 @@ impl Error {
             NoReading | RuleClash => Ending::Refused,
             CapabilityGap => Ending::Tool,
             Paused => Ending::Waiting,
+            UpdateRefused => Ending::Refused,
+            UpdateFailed => Ending::Tool,
             _ => Ending::Usage,
         }
     }

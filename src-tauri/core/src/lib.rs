@@ -34,6 +34,7 @@ pub mod text;
 mod time;
 pub mod timeline;
 pub mod track;
+pub mod update;
 pub mod when;
 
 pub use error::{Ending, Error, ErrorCode, Result};

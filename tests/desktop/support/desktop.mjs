@@ -1,6 +1,6 @@
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, realpathSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
@@ -8,7 +8,7 @@ import { setTimeout as pause } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { built } from "../../../scripts/run.mjs";
 import { Project } from "./project.mjs";
-import { until } from "./until.mjs";
+import { PATIENCE, until } from "./until.mjs";
 import { Window } from "./window.mjs";
 
 const beside = (name) => fileURLToPath(new URL(name, import.meta.url));
@@ -19,7 +19,7 @@ export class Desktop {
   env = {
     HOME: this.home,
     XDG_RUNTIME_DIR: this.home,
-    PATH: `${dirname(built("sprag"))}:${dirname(process.execPath)}:/usr/local/bin:/usr/bin:/bin`,
+    PATH: `${this.home}/.local/bin:${dirname(built("sprag"))}:${dirname(process.execPath)}:/usr/local/bin:/usr/bin:/bin`,
     SHELL: "/bin/sh",
     LANG: "C.UTF-8",
     NO_AT_BRIDGE: "1",
@@ -28,6 +28,8 @@ export class Desktop {
   };
   /** The program that `launch` starts. */
   app = built("sprag-desktop");
+  /** The program that projects are worked on with. */
+  sprag = built("sprag");
   #children = [];
   #driver = "";
   /** @type {Window | undefined} */
@@ -59,7 +61,13 @@ export class Desktop {
   }
 
   run(program, args, options = {}) {
-    return execFileSync(program, args, { env: this.env, encoding: "utf8", stdio: "pipe", ...options });
+    return execFileSync(program, args, {
+      env: this.env,
+      encoding: "utf8",
+      stdio: "pipe",
+      timeout: PATIENCE,
+      ...options,
+    });
   }
 
   /** Opens the app, closing it first if it is open. */
@@ -69,6 +77,19 @@ export class Desktop {
     return this.window;
   }
 
+  /** Waits for the app to come back by itself after `action`. WebDriver has lost it by then, so it is ended. */
+  async restarts(action) {
+    const running = () =>
+      Number(this.xdotool("search", "--onlyvisible", "--name", "^Sprag$", "getwindowpid"));
+    const before = running();
+    await action();
+    const after = await until("the app has restarted", () => running() !== before && running());
+    await this.window.abandon();
+    this.window = undefined;
+    process.kill(after);
+    await until("the app has ended", () => !existsSync(`/proc/${after}/exe`));
+  }
+
   /** Starts the app a second time, which hands the folder to the window that is open. */
   openFromShell(folder) {
     this.run(this.app, [folder]);
@@ -76,7 +97,7 @@ export class Desktop {
 
   /** `folder` is absolute, or in the home folder. */
   project(folder) {
-    return new Project(resolve(this.home, folder), this.env);
+    return new Project(resolve(this.home, folder), this.env, this.sprag);
   }
 
   xdotool(...args) {
@@ -107,6 +128,10 @@ export class Desktop {
       for (const theme of ["dark", "light"]) {
         await this.window.run((chosen) => document.documentElement.setAttribute("data-theme", chosen), theme);
         await pause(250);
+        // A screenshot can be of the frame before.
+        await this.window.run(
+          () => new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn))),
+        );
         await this.window.screenshot(`${stem}-${size}-${theme}.png`);
       }
     }

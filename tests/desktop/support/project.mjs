@@ -7,8 +7,10 @@ import { built } from "../../../scripts/run.mjs";
 /** A folder that the test works in as an agent would: by editing files and running `sprag`. */
 export class Project {
   #env;
+  #program;
 
-  constructor(root, env) {
+  constructor(root, env, program = built("sprag")) {
+    this.#program = program;
     this.root = root;
     this.#env = env;
   }
@@ -31,7 +33,7 @@ export class Project {
   }
 
   spragExits(code, ...args) {
-    const run = spawnSync(built("sprag"), ["--json", ...args], {
+    const run = spawnSync(this.#program, ["--json", ...args], {
       cwd: this.root,
       env: this.#env,
       encoding: "utf8",

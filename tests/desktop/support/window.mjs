@@ -90,6 +90,11 @@ export class Window {
     assert.deepEqual(faults, []);
   }
 
+  /** Ends the session of an app that has gone, of which the driver may have heard already. */
+  abandon() {
+    return request("DELETE", this.#session).catch(() => {});
+  }
+
   #use(selector, name, steps) {
     return this.#until(`"${name}" can be used`, async () => {
       const element = await this.run(control, selector, name);

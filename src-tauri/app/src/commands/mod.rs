@@ -1,6 +1,7 @@
 //! What the window may ask for. `build.rs` reads this list too, and lets the window call nothing else.
 
 mod approvers;
+mod command_line;
 mod gates;
 mod key;
 mod plan;
@@ -8,6 +9,7 @@ mod projects;
 mod requests;
 mod rules;
 mod timeline;
+mod updates;
 mod window;
 
 use tauri::Wry;
@@ -25,6 +27,8 @@ pub fn all() -> Builder<Wry> {
             approvers::pin_approver,
             approvers::remove_approver,
             approvers::reset_key,
+            command_line::command_line,
+            command_line::install_command_line,
             gates::pipeline,
             gates::run_gates,
             key::create_key,
@@ -56,6 +60,10 @@ pub fn all() -> Builder<Wry> {
             rules::set_policy,
             timeline::raw_entry,
             timeline::timeline,
+            updates::check_for_update,
+            updates::install_update,
+            updates::installation,
+            updates::set_update_checks,
             window::cancel_job,
             window::pick_file,
             window::pick_folder,

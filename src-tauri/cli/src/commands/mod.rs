@@ -24,6 +24,7 @@ mod inbox;
 mod init;
 mod install;
 mod later;
+mod man;
 mod may;
 mod mcp;
 mod measure;
@@ -43,6 +44,7 @@ mod status;
 mod timeline;
 mod track;
 mod uninstall;
+mod update;
 mod verify;
 mod version;
 
@@ -132,6 +134,8 @@ pub static TOPICS: &[(&str, &[Entry])] = &[
         command!("uninstall", uninstall),
         command!("doctor", doctor),
         command!("completions", completions),
+        command!("man", man),
+        command!("update", update),
         command!("version", version),
     ]),
 ];

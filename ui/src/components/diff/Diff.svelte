@@ -18,7 +18,6 @@
 
   const folded = new SvelteSet<string>();
   const rows = $derived(diff.files.flatMap((file) => rowsOf(file, folded.has(file.path))));
-  const total = (side: "added" | "removed") => diff.files.reduce((sum, file) => sum + file[side], 0);
 
   let list = $state<VirtualizerHandle>();
   let startMargin = $state(0);
@@ -87,7 +86,7 @@
       <span class="meta grow"
         >{diff.unlistedFiles ? `${diff.unlistedFiles.toLocaleString()} not listed` : ""}</span
       >
-      <Size added={total("added")} removed={total("removed")} />
+      <Size files={diff.files} />
     {/snippet}
     <div style:height="{Math.min(diff.files.length, 10) * 28}px">
       <VList data={diff.files} getKey={(file) => file.path} itemSize={28}>

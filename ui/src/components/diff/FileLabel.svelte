@@ -19,4 +19,4 @@
   <Badge tone="bad">Deleted</Badge>
 {/if}
 <span class="grow"></span>
-<Size added={file.added} removed={file.removed} />
+<Size files={[file]} />

@@ -1,5 +1,10 @@
 <script lang="ts">
-  let { added, removed }: { added: number; removed: number } = $props();
+  import type { FileDiff } from "$lib/backend";
+
+  let { files }: { files: FileDiff[] } = $props();
+
+  const added = $derived(files.reduce((sum, file) => sum + file.added, 0));
+  const removed = $derived(files.reduce((sum, file) => sum + file.removed, 0));
 </script>
 
 <span class="meta fixed">

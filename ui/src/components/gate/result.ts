@@ -30,6 +30,12 @@ export function summarise(result: GateResult): string {
   return [found, result.cached ? "cached" : duration(result.durationMs)].filter(Boolean).join(" · ");
 }
 
+/** One fact about a result, where there is no room for its summary. */
+export function gist(result: GateResult): string {
+  if (result.status === "pass") return result.cached ? "Cached" : duration(result.durationMs);
+  return result.tests?.failed ? `${result.tests.failed} of ${result.tests.ran} failed` : summarise(result);
+}
+
 /** Where a gate stands: in the run that is going on, or else in the last one. */
 export function standing(gate: PipelineGate, { last }: Pipeline, job: Job): Standing {
   if (job.busy) {

@@ -21,7 +21,11 @@
 
 {#snippet summary()}
   <Mark state={marks[criterion.state]} />
-  <span class="grow wrap"><Inline text={criterion.text} /></span>
+  {#if criterion.by === "command"}
+    <code class="grow wrap">{criterion.text}</code>
+  {:else}
+    <span class="grow wrap"><Inline text={criterion.text} /></span>
+  {/if}
   {#if criterion.alreadyPassed}
     <Badge tone="warn" title="It passed before the work began.">Proves nothing new</Badge>
   {/if}

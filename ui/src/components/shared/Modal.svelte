@@ -9,6 +9,8 @@
     title: string;
     description?: string;
     wide?: boolean;
+    /** Keeps it open, while something that cannot be cancelled runs. */
+    locked?: boolean;
     onclose: () => void;
     onsubmit?: () => void;
     actions?: Snippet;
@@ -17,7 +19,7 @@
     children?: Snippet;
   }
 
-  let { title, description, wide, onclose, onsubmit, actions, aside, children }: Props = $props();
+  let { title, description, wide, locked, onclose, onsubmit, actions, aside, children }: Props = $props();
   let form = $state<HTMLFormElement>();
 
   function submit(event: SubmitEvent) {
@@ -30,7 +32,7 @@
   }
 </script>
 
-<Dialog.Root bind:open={() => true, () => onclose()}>
+<Dialog.Root bind:open={() => true, () => locked || onclose()}>
   <Dialog.Portal>
     <Dialog.Overlay class="scrim" />
     <!-- Bits UI's scroll lock writes a style attribute, which the CSP forbids; the page cannot scroll anyway. -->
@@ -51,12 +53,14 @@
               <footer class="row">
                 {@render aside?.()}
                 <span class="grow"></span>
-                <Button onclick={onclose}>Cancel</Button>
+                <Button disabled={locked} onclick={onclose}>Cancel</Button>
                 {@render actions()}
               </footer>
             {/if}
           </form>
-          <span class="close"><Button look="quiet" icon={X} aria-label="Close" onclick={onclose} /></span>
+          <span class="close"
+            ><Button look="quiet" icon={X} aria-label="Close" disabled={locked} onclick={onclose} /></span
+          >
         </div>
       {/snippet}
     </Dialog.Content>

@@ -1,5 +1,14 @@
 <script lang="ts">
-  import { CircleAlert, FolderDown, GitBranch, Inbox, Plus, Search, Settings } from "@lucide/svelte";
+  import {
+    CircleAlert,
+    CircleArrowUp,
+    FolderDown,
+    GitBranch,
+    Inbox,
+    Plus,
+    Search,
+    Settings,
+  } from "@lucide/svelte";
   import Button from "$components/shared/Button.svelte";
   import Count from "$components/shared/Count.svelte";
   import Keys from "$components/shared/Keys.svelte";
@@ -7,6 +16,7 @@
   import { perform } from "$lib/state/actions.svelte";
   import { countWaiting } from "$lib/state/inbox";
   import { router } from "$lib/state/router.svelte";
+  import { updates } from "$lib/state/updates.svelte";
   import { workspace } from "$lib/state/workspace.svelte";
   import Initial from "./Initial.svelte";
   import Logo from "./Logo.svelte";
@@ -69,6 +79,11 @@
   <button type="button" class="drop meta" onclick={() => perform("open-folder")}>
     <FolderDown size={16} />Drop a folder here
   </button>
+  {#if updates.release}
+    <button type="button" class="link news" onclick={() => (updates.reading = true)}>
+      <CircleArrowUp size={15} /><span class="clip">Update to {updates.release.version}</span>
+    </button>
+  {/if}
   <button
     type="button"
     class="link"
@@ -118,6 +133,9 @@
   .link[aria-current] {
     background: var(--selected);
     color: var(--ink);
+  }
+  .news {
+    color: var(--accent);
   }
   .worktree {
     padding-left: 24px;

@@ -10,6 +10,9 @@ export const commands = {
 	pinApprover: (key: string, pinned: boolean) => __TAURI_INVOKE<null>("pin_approver", { key, pinned }),
 	removeApprover: (root: string, key: string) => __TAURI_INVOKE<null>("remove_approver", { root, key }),
 	resetKey: (root: string) => __TAURI_INVOKE<null>("reset_key", { root }),
+	/**  The `sprag` that a terminal finds, going by the PATH that the app started with. */
+	commandLine: () => __TAURI_INVOKE<string | null>("command_line"),
+	installCommandLine: () => __TAURI_INVOKE<null>("install_command_line"),
 	pipeline: (root: string) => __TAURI_INVOKE<Pipeline>("pipeline", { root }),
 	/**  Runs every enabled gate, or `only` one. */
 	runGates: (root: string, only: string | null, useCache: boolean, reporter: Channel<ProjectProgress[]>) => __TAURI_INVOKE<Verdict>("run_gates", { root, only, useCache, reporter }),
@@ -53,6 +56,12 @@ export const commands = {
 	setPolicy: (root: string, policy: Policy) => __TAURI_INVOKE<null>("set_policy", { root, policy }),
 	rawEntry: (root: string, hash: string) => __TAURI_INVOKE<RawEntry>("raw_entry", { root, hash }),
 	timeline: (root: string, query: TimelineQuery) => __TAURI_INVOKE<Timeline>("timeline", { root, query }),
+	/**  None when this is the newest version. */
+	checkForUpdate: () => __TAURI_INVOKE<NewRelease | null>("check_for_update"),
+	/**  Installs the `version` whose notes the person has seen, and restarts. `percent` follows the download. */
+	installUpdate: (version: string, percent: Channel<number>) => __TAURI_INVOKE<null>("install_update", { version, percent }),
+	installation: () => __TAURI_INVOKE<Installation>("installation"),
+	setUpdateChecks: (wanted: boolean) => __TAURI_INVOKE<null>("set_update_checks", { wanted }),
 	/**  `job` is the id of the channel that the job reports on. */
 	cancelJob: (job: number) => __TAURI_INVOKE<void>("cancel_job", { job }),
 	pickFile: (title: string) => __TAURI_INVOKE<string | null>("pick_file", { title }),
@@ -95,7 +104,11 @@ export type Action = { kind: "advance"; from: string; to: string; retire: Retire
 /**  The person's word to whichever agent is at work. */
 { kind: "direct"; text: string } | 
 /**  Signed by the new key alone, so everyone else sees that key as unverified. */
-{ kind: "reset-key" };
+{ kind: "reset-key" } | 
+/**  `copy` is the hash of the cleaned line that stands in for the entry. */
+{ kind: "redact"; entry: string; copy: string } | 
+/**  Entries or blobs that are lost for good, or that lack authority, and that `audit` is to stop naming. */
+{ kind: "write-off"; hashes: string[] };
 
 export type Approval = {
 	/**  False for a rejection, and when `findings` stand in the way. */
@@ -220,7 +233,7 @@ export type Directive = {
 	time: Time,
 };
 
-export type ErrorCode = "already-decided" | "ambiguous-id" | "bad-config" | "bad-input" | "bad-key" | "bad-plan" | "cancelled" | "cannot-fail" | "capability-gap" | "cycle" | "disk" | "empty-plan" | "files-changed" | "index" | "key-locked" | "log-damaged" | "no-packet" | "no-project" | "no-reading" | "not-enrolled" | "not-found" | "not-ready" | "not-started" | "packet-open" | "paused" | "plan-changed" | "request-refreshed" | "rule-clash" | "secret" | "several-packets" | "timed-out" | "too-large" | "unclear-stage" | "update-sprag" | "usage" | "wrong-passphrase";
+export type ErrorCode = "already-decided" | "ambiguous-id" | "bad-config" | "bad-input" | "bad-key" | "bad-plan" | "cancelled" | "cannot-fail" | "capability-gap" | "cycle" | "disk" | "empty-plan" | "files-changed" | "index" | "key-locked" | "log-damaged" | "no-packet" | "no-project" | "no-reading" | "not-enrolled" | "not-found" | "not-ready" | "not-started" | "packet-open" | "paused" | "plan-changed" | "request-refreshed" | "rule-clash" | "secret" | "several-packets" | "timed-out" | "too-large" | "unclear-stage" | "update-failed" | "update-refused" | "update-sprag" | "updates-not-set-up" | "usage" | "wrong-passphrase";
 
 export type Evidence = {
 	id: string,
@@ -337,6 +350,16 @@ export type InitPreview = {
 	stage: string,
 };
 
+export type Installation = {
+	version: string,
+	/**  Why this copy cannot update itself, if it cannot. */
+	obstacle: SpragError | null,
+	/**  Whether to look for updates unasked. */
+	checksQuietly: boolean,
+	/**  Installing goes through the system's package manager, which asks for a password. */
+	needsPassword: boolean,
+};
+
 export type Judgement = {
 	/**  An axis, or `self`. */
 	topic: string,
@@ -385,6 +408,11 @@ export type MeasureView = {
 
 /**  The person chose the menu item that stands for this action of the command palette. */
 export type MenuChosen = string;
+
+export type NewRelease = {
+	version: string,
+	notes: string,
+};
 
 export type NewRule = {
 	kind: RuleKind,
@@ -491,6 +519,7 @@ export type PastRun = {
 	gate: string,
 	status: GateStatus,
 	durationMs: number,
+	tests: TestCounts | null,
 };
 
 /**  Something about a finished packet that pauses the work. */

@@ -1,6 +1,6 @@
 <script lang="ts">
   import RunGates from "$components/gate/RunGates.svelte";
-  import { standing } from "$components/gate/result";
+  import { gist, standing } from "$components/gate/result";
   import Mark from "$components/proof/Mark.svelte";
   import Problem from "$components/shared/Problem.svelte";
   import Section from "$components/shared/Section.svelte";
@@ -25,11 +25,11 @@
   {#if pipeline && !failure}
     <div class="card list" {@attach arrows}>
       {#each pipeline.gates as gate (gate.name)}
-        {const { mark, summary } = $derived(standing(gate, pipeline, job))}
+        {const { mark, summary, result } = $derived(standing(gate, pipeline, job))}
         <button type="button" class="item" onclick={open}>
           <Mark state={mark} />
           <span class="grow clip">{gate.name}</span>
-          <span class="meta clip">{mark === "stale" ? "Stale" : summary}</span>
+          <span class="meta clip">{mark === "stale" ? "Stale" : result ? gist(result) : summary}</span>
         </button>
       {:else}
         <button type="button" class="item soft" onclick={open}>None yet. See how to add one.</button>

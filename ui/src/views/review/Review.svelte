@@ -1,13 +1,15 @@
 <script lang="ts">
-  import { ArrowLeft, ChevronRight } from "@lucide/svelte";
+  import { ArrowLeft, ChevronRight, FileDiff } from "@lucide/svelte";
   import { untrack } from "svelte";
   import Diff from "$components/diff/Diff.svelte";
+  import Size from "$components/diff/Size.svelte";
   import Refusals from "$components/proof/Refusals.svelte";
   import Button from "$components/shared/Button.svelte";
   import Loaded from "$components/shared/Loaded.svelte";
   import Notice from "$components/shared/Notice.svelte";
   import Section from "$components/shared/Section.svelte";
   import { commands, type ProofFinding, type RequestReview } from "$lib/backend";
+  import { plural } from "$lib/format";
   import type { Project } from "$lib/state/project.svelte";
   import { router } from "$lib/state/router.svelte";
   import Decide from "./Decide.svelte";
@@ -49,6 +51,18 @@
   <button type="button" class="soft clip" onclick={() => router.open(project.root)}>{project.name}</button>
   <ChevronRight size={13} class="meta" />
   <strong class="grow clip">{review?.request.title ?? "Review"}</strong>
+  {#if review?.diff?.files[0]}
+    {const { files } = $derived(review.diff)}
+    <Button
+      look="quiet"
+      icon={FileDiff}
+      title="Go to the changes"
+      onclick={() => diff?.show(files[0]?.path ?? "")}
+    >
+      {plural(files.length, "file")}
+      <Size {files} />
+    </Button>
+  {/if}
   <code class="meta">{id}</code>
 </header>
 
