@@ -52,9 +52,13 @@ impl Context {
         }
     }
 
-    /// The project that the working directory lies in.
+    /// The project that the working directory lies in, with its mailbox taken in.
     pub fn project(&self) -> Result<Project> {
-        Ok(Project::open(&self.directory, self.host())?)
+        let project = Project::open(&self.directory, self.host())?;
+        if let Err(error) = project.take_mail(|_| false) {
+            self.output.warn(error);
+        }
+        Ok(project)
     }
 }
 

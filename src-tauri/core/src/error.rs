@@ -48,10 +48,12 @@ pub enum ErrorCode {
     Cycle,
     Disk,
     EmptyPlan,
+    FalseClaim,
     FilesChanged,
     Index,
     KeyLocked,
     LogDamaged,
+    NeedsEvidence,
     NoPacket,
     NoProject,
     NoReading,
@@ -66,6 +68,7 @@ pub enum ErrorCode {
     RuleClash,
     Secret,
     SeveralPackets,
+    Superseded,
     TimedOut,
     TooLarge,
     UnclearStage,
@@ -74,6 +77,7 @@ pub enum ErrorCode {
     UpdateSprag,
     UpdatesNotSetUp,
     Usage,
+    WouldOverwrite,
     WrongPassphrase,
 }
 
@@ -97,6 +101,7 @@ impl Error {
             AlreadyDecided | CannotFail | FilesChanged | LogDamaged | NotEnrolled | NotReady
             | PlanChanged | RequestRefreshed | Secret | TooLarge => Ending::Refused,
             Cycle => Ending::Refused,
+            FalseClaim | NeedsEvidence | Superseded | WouldOverwrite => Ending::Refused,
             Cancelled | Disk | Index | NotStarted | TimedOut => Ending::Tool,
             NoReading | RuleClash => Ending::Refused,
             CapabilityGap => Ending::Tool,

@@ -19,6 +19,7 @@ pub enum FindingCode {
     AxisUnproven,
     Regression,
     NoProof,
+    StaleCitation,
     SelfReviewMissing,
     FilesChanged,
     MeasureWorse,

@@ -65,6 +65,26 @@ impl Privacy {
         ))
     }
 
+    /// A text file with its secrets masked, or none if it holds none.
+    pub fn mask_file(&self, bytes: &[u8]) -> Option<Vec<u8>> {
+        // The masker reads bytes, and would not know a secret in UTF-16.
+        let narrowed = bytes.contains(&0).then(|| crate::text::decode(bytes)).flatten();
+        let bytes = narrowed.as_ref().map_or(bytes, String::as_bytes);
+        let mut masker = self.secrets.stream();
+        Some([masker.push(bytes), masker.finish()].concat()).filter(|masked| masked != bytes)
+    }
+
+    /// For bytes that masking would spoil. Of a binary file, only the stretches that read as text are judged.
+    pub fn refuse_secret_within(&self, bytes: &[u8]) -> Result<()> {
+        const SHORTEST: usize = 16;
+        let text = crate::text::decode(bytes).unwrap_or_else(|| {
+            let stretches = bytes.split(|byte| !byte.is_ascii_graphic() && !byte.is_ascii_whitespace());
+            Vec::from_iter(stretches.filter(|it| it.len() >= SHORTEST).map(String::from_utf8_lossy))
+                .join("\n")
+        });
+        self.refuse_secret(&text)
+    }
+
     pub fn masked(&self, command: &Command) -> Command {
         match command {
             Command::Argv(words) => Command::Argv(self.secrets.mask_argv(words)),

@@ -95,13 +95,27 @@ impl Project {
         self.journal.reread(Standing::PREFIX)
     }
 
+    /// Makes a folder within the project. A link on the way could lead a write elsewhere, so it is refused.
+    pub(crate) fn own_folder(&self, path: &str) -> Result<PathBuf> {
+        let mut folder = self.root.clone();
+        for name in path.split('/') {
+            folder.push(name);
+            if folder.is_symlink() {
+                return Err(Error::disk(&folder, "it is a link, and Sprag writes only inside the project"));
+            }
+        }
+        fs::create_dir_all(&folder).at(&folder).map(|()| folder)
+    }
+
     /// Views are a convenience that is made again next time, so failing to write one fails no command.
     pub(crate) fn write_view(&self, name: &str, text: &str) {
         let path = self.root.join(VIEWS).join(name);
         if fs::read(&path).is_ok_and(|old| old == text.as_bytes()) {
             return;
         }
-        let _ = fs::create_dir_all(self.root.join(VIEWS));
+        if self.own_folder(VIEWS).is_err() {
+            return;
+        }
         // Removed first, so that a link put in its place is never written through.
         let _ = fs::remove_file(&path);
         let _ = fs::write(&path, text);

@@ -45,6 +45,16 @@ pub fn clip(text: &str, bytes: usize) -> String {
     line
 }
 
+/// One line that Markdown shows as it was typed.
+pub(crate) fn markdown(text: &str) -> String {
+    let mut line = String::new();
+    for letter in text.chars().map(|c| if c.is_control() { ' ' } else { c }) {
+        line.extend("\\`*~[<".contains(letter).then_some('\\'));
+        line.push(letter);
+    }
+    line
+}
+
 /// The first few items, and how many more there are.
 pub fn some_of<T: AsRef<str>>(items: &[T]) -> String {
     const SHOWN: usize = 5;

@@ -8,16 +8,20 @@ mod audit;
 mod backlog;
 mod block;
 mod capability;
+mod capture;
 mod check;
+mod cite;
 mod claim;
 mod complete;
 mod completions;
 mod council;
+mod cycle;
 mod directive;
 mod doctor;
 mod drop;
 mod fix;
 mod grant;
+mod handoff;
 mod hint;
 mod hook;
 mod inbox;
@@ -25,10 +29,14 @@ mod init;
 mod install;
 mod later;
 mod man;
+mod ledger;
+mod loops;
+mod mailbox;
 mod may;
 mod mcp;
 mod measure;
 mod migrate;
+mod note;
 mod output;
 mod packet;
 mod policy;
@@ -39,8 +47,10 @@ mod resume;
 mod review;
 mod rule;
 mod run;
+mod send;
 mod signature;
 mod status;
+mod suggestion;
 mod timeline;
 mod track;
 mod uninstall;
@@ -109,6 +119,16 @@ pub static TOPICS: &[(&str, &[Entry])] = &[
         command!("capability", capability),
     ]),
     ("Memory", &[
+        command!("note", note),
+        command!("ledger", ledger),
+        command!("cite", cite),
+        command!("loop", loops),
+        command!("cycle", cycle),
+        command!("handoff", handoff),
+        command!("capture", capture),
+        command!("send", send),
+        command!("suggestion", suggestion),
+        command!("mailbox", mailbox),
     ]),
     ("Planning", &[
         command!("packet", packet),

@@ -99,6 +99,9 @@ pub struct Terms {
     /// A claim that must hold, such as "words report.md 500"; see `sprag help claim`
     #[arg(long)]
     claim: Vec<sprag_core::claim::Claim>,
+    /// A note that the packet rests on
+    #[arg(long, value_name = "ID")]
+    cite: Vec<String>,
     /// Something that a person must confirm with their signature
     #[arg(long, value_name = "TEXT")]
     confirm: Vec<String>,
@@ -146,6 +149,7 @@ impl Terms {
     fn add_to(self, options: &mut PacketOptions) {
         options.checks.extend(self.check);
         options.claims.extend(self.claim);
+        options.cites.extend(self.cite);
         options.confirm.extend(self.confirm);
         options.scope.extend(self.scope);
         options.read_only |= self.read_only;
@@ -261,6 +265,7 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
                 }
                 show::gates(page, &packet.gates);
                 show::criteria(page, &packet.criteria);
+                show::citations(page, &packet.cites);
                 show::findings(page, &packet.findings);
                 show::weakened(page, &packet.noted);
                 page.table(detail.evidence.iter().map(|it| {

@@ -97,6 +97,7 @@ fn full(page: &mut Page, status: &Status) {
         show::heading(page, "Open packet");
         show::packet_line(page, packet);
         show::criteria(page, &packet.criteria);
+        show::citations(page, &packet.cites);
         show::findings(page, &packet.findings);
     }
     show::heading(page, format_args!("Readiness {}", proven(status)));

@@ -1,10 +1,12 @@
 //! The parts that several commands' answers share.
 
 pub mod history;
+mod memory;
 mod packet;
 mod request;
 mod rules;
 
+pub use memory::{captures, citations, fate, loops, notes};
 pub use packet::{briefed, criteria, gates, left, packet_line};
 pub use request::{approval, request_line, review};
 pub use rules::{asked, changed, sitting};

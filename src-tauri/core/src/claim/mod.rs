@@ -4,6 +4,7 @@
 //! So its result is evidence like any other, and serves criteria, axes and approvals alike.
 
 mod document;
+mod replay;
 mod test;
 mod words;
 
@@ -11,6 +12,8 @@ use serde::{Deserialize, Serialize};
 use specta::Type;
 use sprag_gates::Command;
 
+pub use self::replay::{ClaimOutcome, TriedClaim};
+pub(crate) use self::test::sha256_of;
 use crate::{
     Error, ErrorCode, Project, Result,
     evidence::{Runnable, Verified, VerifyOptions, can_fail},

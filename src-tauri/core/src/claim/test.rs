@@ -68,7 +68,7 @@ impl Project {
         })
     }
 
-    fn try_on_files(&self, claim: &Claim) -> Verdict {
+    pub(super) fn try_on_files(&self, claim: &Claim) -> Verdict {
         let require = |holds: bool, why: String| if holds { Ok(()) } else { Err(why) };
         match claim {
             Claim::Exists { path } => self.locate(path).map(drop),

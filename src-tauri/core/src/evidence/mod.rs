@@ -129,6 +129,9 @@ pub struct Evidence {
 pub(crate) mod tag {
     use super::Runnable;
 
+    /// Tries of a claim, passed or not.
+    pub const CLAIMS: &str = "claims";
+
     pub fn runs_of(runnable: &Runnable, digest: Option<&str>) -> String {
         on(format!("run:{}", runnable.key()), digest)
     }
@@ -163,6 +166,7 @@ impl Subject for Evidence {
     fn tags(&self) -> Vec<String> {
         let Run { runnable, digest, axis, packet, .. } = &self.run;
         let mut tags = Vec::from_iter(packet.as_deref().map(tag::in_packet));
+        tags.extend(crate::claim::Claim::in_command(&runnable.command).map(|_| tag::CLAIMS.into()));
         for digest in [None, Some(digest.as_str())] {
             tags.push(tag::runs_of(runnable, digest));
             tags.extend(axis.iter().filter(|_| self.run.passed()).map(|axis| tag::passes_for(axis, digest)));

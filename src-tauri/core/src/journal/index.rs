@@ -5,7 +5,10 @@ use std::{collections::BTreeSet, path::Path, time::Duration};
 use rusqlite::{Connection, OptionalExtension, Row, params};
 use sprag_log::{Entry, Event, Link};
 
-use super::turns::Turns;
+use super::{
+    search::{self, Searches},
+    turns::Turns,
+};
 use crate::subjects::{self, FOLD_VERSION};
 
 type Result<T> = rusqlite::Result<T>;
@@ -50,6 +53,7 @@ pub fn reset(db: &Connection) -> Result<()> {
         db.execute(&format!("DROP TABLE \"{}\"", table.replace('"', "\"\"")), [])?;
     }
     db.execute_batch(SCHEMA)?;
+    db.execute_batch(search::SCHEMA)?;
     db.pragma_update(None, "user_version", FOLD_VERSION)
 }
 
@@ -158,18 +162,20 @@ impl<'a> Update<'a> {
                 [],
             )?;
         }
-        let mut turns = Turns::default();
-        self.touched.iter().try_for_each(|id| refold(self.db, id, &mut turns))?;
+        let (mut turns, mut searches) = (Turns::default(), Searches::default());
+        self.touched.iter().try_for_each(|id| refold(self.db, id, &mut turns, &mut searches))?;
+        searches.finish(self.db)?;
         turns.finish(self.db)
     }
 }
 
-fn refold(db: &Connection, id: &str, turns: &mut Turns) -> Result<()> {
+fn refold(db: &Connection, id: &str, turns: &mut Turns, searches: &mut Searches) -> Result<()> {
     let old: Option<(u32, String)> = db
         .prepare_cached("SELECT height, tags FROM subjects WHERE id = ?")?
         .query_row([id], |row| Ok((row.get(0)?, row.get(1)?)))
         .optional()?;
     if let Some((height, tags)) = &old {
+        searches.forget(id);
         let mut untag = db.prepare_cached("DELETE FROM tags WHERE tag = ? AND height = ? AND id = ?")?;
         for tag in tags.split('\0') {
             untag.execute(params![tag, height, id])?;
@@ -183,6 +189,7 @@ fn refold(db: &Connection, id: &str, turns: &mut Turns) -> Result<()> {
     let tags = folded.as_ref().map(|folded| folded.tags.join("\0")).unwrap_or_default();
     turns.note(id, old.as_ref().map_or("", |(_, tags)| tags), &tags);
     let Some(folded) = folded else { return Ok(()) };
+    folded.searchable.into_iter().for_each(|it| searches.add(id, it));
     let mut tag = db.prepare_cached("INSERT OR IGNORE INTO tags VALUES (?, ?, ?)")?;
     for name in &folded.tags {
         tag.execute(params![name, height, id])?;

@@ -2,6 +2,7 @@
 
 mod index;
 mod lock;
+mod search;
 mod stand_in;
 mod subject;
 mod survey;
@@ -20,6 +21,7 @@ use sprag_log::{Entry, Link, Store, Witness};
 
 use self::lock::{INDEX, Lock};
 pub use self::{
+    search::Searchable,
     subject::{ANY, Folded, Recorded, Subject, decode},
     survey::Survey,
     writer::Writer,

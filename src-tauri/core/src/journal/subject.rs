@@ -4,6 +4,7 @@ use serde::{Serialize, de::DeserializeOwned};
 use serde_json::json;
 use sprag_log::Link;
 
+use super::Searchable;
 use crate::Time;
 
 /// A typed event, with what its entry says about it.
@@ -31,6 +32,11 @@ pub trait Subject: Serialize + DeserializeOwned {
     /// The labels that the index finds this subject by, so that no command reads all of a kind.
     fn tags(&self) -> Vec<String>;
 
+    /// What full-text search finds it by.
+    fn searchable(&self) -> Option<Searchable> {
+        None
+    }
+
     fn new_id() -> String {
         format!("{}{}", Self::PREFIX, sprag_log::random_hex::<6>())
     }
@@ -56,13 +62,14 @@ pub fn fold<S: Subject>(id: &str, links: Vec<Link>) -> Option<S> {
 pub struct Folded {
     pub state: String,
     pub tags: Vec<String>,
+    pub searchable: Option<Searchable>,
 }
 
 impl Folded {
     pub fn of<S: Subject>(id: &str, links: Vec<Link>) -> Option<Self> {
         let subject = fold::<S>(id, links)?;
         let tags = subject.tags().iter().map(String::as_str).chain([ANY]).map(key::<S>).collect();
-        Some(Self { state: serde_json::to_string(&subject).ok()?, tags })
+        Some(Self { state: serde_json::to_string(&subject).ok()?, tags, searchable: subject.searchable() })
     }
 }
 

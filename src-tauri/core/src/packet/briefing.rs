@@ -6,7 +6,6 @@ use crate::{
     evidence::{SELF_REVIEW, questions::command_for},
     next::Situation,
     page::{self, Section},
-    when,
 };
 
 /// Under 4 KB, with room for what a host puts around it.
@@ -17,17 +16,20 @@ impl Situation<'_> {
     pub(super) fn briefed(&self, opened: bool) -> Result<Briefed> {
         let next = self.next()?;
         let briefing = self.write_briefing(&next)?;
+        self.write_handoff(&next, Vec::new())?;
         let packet =
             self.packet.clone().map(|packet| self.project.packet_view(&self.standing, packet, &self.content));
         Ok(Briefed { packet: packet.transpose()?, opened, briefing, notice: None, request: None, next })
     }
 
-    /// Keeps `.sprag/views/packet.md` true for agents that only read files.
+    /// Keeps `packet.md` and `HANDOFF.md` true for agents that only read files.
     pub(crate) fn write_packet_view(&self) -> Result<()> {
-        self.write_briefing(&self.next()?).map(drop)
+        let next = self.next()?;
+        self.write_handoff(&next, Vec::new())?;
+        self.write_briefing(&next).map(drop)
     }
 
-    pub(super) fn write_briefing(&self, next: &Next) -> Result<Option<String>> {
+    pub(crate) fn write_briefing(&self, next: &Next) -> Result<Option<String>> {
         let briefing = self.packet.as_ref().map(|packet| self.briefing(packet, next)).transpose()?;
         let idle = || format!("# No packet is open\n\n{}\n", next.text);
         self.project.write_view(VIEW, &briefing.clone().unwrap_or_else(idle));
@@ -38,11 +40,7 @@ impl Situation<'_> {
         let (plan, stage, now) = (&self.plan, self.standing.current(), self.project.host.now());
         let labelled =
             |label: &str, text: &Option<String>| text.as_ref().map(|text| format!("{label}: {text}"));
-        let overdue = self
-            .project
-            .overdue()?
-            .into_iter()
-            .map(|it| format!("{} (due {}): {}", it.id, when::relative(it.due.0, now.0), it.text));
+        let overdue = self.project.overdue()?.into_iter().map(|it| it.line(now));
         let findings = packet.refusal.iter().flat_map(|refusal| &refusal.findings);
         let target = self
             .target()
@@ -84,6 +82,7 @@ impl Situation<'_> {
             Section::new("The plan (plan.md)", context.into_iter().flatten()),
             Section::new("Do not", limits.into_iter().flatten()),
             self.rules_section()?,
+            Section::new("Known already (`sprag ledger WORDS` finds more)", self.project.notes_for(packet)?),
             Section::new("How it is checked", self.checks(packet)),
             Section::new("Next", then),
         ];

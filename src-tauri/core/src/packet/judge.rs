@@ -94,6 +94,7 @@ impl Project {
                 "Prove the work with `sprag verify -- COMMAND`. If no command can, ask the person: `sprag complete --sign-off`.",
             ));
         }
+        findings.extend(self.stale_citations(packet)?);
         findings.extend(self.self_review_finding(standing.current(), &content.digest)?);
         findings.extend(self.broken_rules(standing, report.since.as_ref(), &content)?);
         Ok(Judged { content, gates, runs, wrote, findings, report, needs_person, readings })

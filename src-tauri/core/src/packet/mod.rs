@@ -32,6 +32,7 @@ use crate::{
     Finding, Origin, Time,
     checks::{GateRun, Weakened},
     journal::{Recorded, Subject},
+    note::Citation,
 };
 
 /// The same findings this often, with no change in between, stop the loop.
@@ -81,6 +82,8 @@ pub struct Brief {
     /// Packets that must be done first.
     pub after: Vec<String>,
     pub read_only: bool,
+    /// The notes that it rests on.
+    pub cites: Vec<Citation>,
     /// The rejected request that it answers.
     pub answers: Option<String>,
 }
@@ -131,6 +134,9 @@ pub enum PacketEvent {
     /// Adds criteria, or says how known ones fared when they were tried.
     #[serde(rename = "packet.tightened")]
     Tightened { criteria: Vec<Criterion> },
+    /// All that it cites from now on.
+    #[serde(rename = "packet.cited")]
+    Cited { cites: Vec<Citation> },
     #[serde(rename = "packet.refused")]
     Refused(Refusal),
     #[serde(rename = "packet.completed")]
@@ -224,7 +230,8 @@ impl Packet {
                 self.failing.clear();
             }
             (PacketEvent::Edited(brief), Planned) if self.acceptance.is_none() => {
-                self.brief = Brief { rank: std::mem::take(&mut self.brief.rank), ..brief };
+                let Brief { rank, cites, .. } = std::mem::take(&mut self.brief);
+                self.brief = Brief { rank, cites, ..brief };
             }
             (PacketEvent::Moved { rank }, Planned) => self.brief.rank = rank,
             (PacketEvent::Tightened { criteria }, Planned | Open | Blocked) => {
@@ -235,6 +242,7 @@ impl Packet {
                     }
                 }
             }
+            (PacketEvent::Cited { cites }, _) => return self.brief.cites = cites,
             (PacketEvent::Refused(refusal), Open) => {
                 let again = self.refusal.as_ref().is_some_and(|last| last.repeats(&refusal));
                 self.repeats = if again { self.repeats + 1 } else { 1 };
@@ -300,6 +308,7 @@ impl Subject for Packet {
         tags.extend(
             (self.state == PacketState::Done && self.acceptance.is_some()).then(|| Self::ACCEPTED.into()),
         );
+        tags.extend(self.brief.cites.iter().map(Citation::tag));
         tags.extend(proves.then(|| Self::PROVES.into()));
         tags.extend(self.brief.answers.as_deref().map(Self::answering));
         tags.extend(self.planning_tags());

@@ -132,6 +132,9 @@ impl Project {
     /// Another focus does not displace the open packet. More criteria for the same one are welcome.
     fn go_on(&self, open: &Packet, focus: Option<&str>, asked: Brief) -> Result<Briefed> {
         let elsewhere = focus.is_some_and(|focus| self.privacy.clean(focus) != open.brief.title);
+        if !elsewhere {
+            self.add_citations(open, &asked)?;
+        }
         let mut criteria = asked.criteria;
         criteria.retain(|new| !elsewhere && open.brief.criteria.iter().all(|known| known.means != new.means));
         if !criteria.is_empty() {
@@ -157,6 +160,7 @@ impl Project {
     fn open_packet(&self, known: Option<Packet>, mut brief: Brief, content: Content) -> Result<Briefed> {
         self.refuse_while_paused()?;
         self.require_tools(known.as_ref(), &brief)?;
+        known.iter().try_for_each(|packet| self.add_citations(packet, &brief))?;
         // A packet that was blocked keeps what its criteria showed before any work was done.
         let untried = known
             .iter()
@@ -192,6 +196,11 @@ impl Project {
         }
         drop(writer);
         self.situation(Some(&content))?.briefed(opened)
+    }
+
+    fn add_citations(&self, packet: &Packet, asked: &Brief) -> Result<()> {
+        let ids = Vec::from_iter(asked.cites.iter().map(|cited| cited.id.clone()));
+        if ids.is_empty() { Ok(()) } else { self.cite(Some(&packet.id), &ids).map(drop) }
     }
 
     fn remember_own(&self, id: &str) -> Result<()> {

@@ -41,6 +41,8 @@ pub struct PacketOptions {
     /// What a person must confirm.
     pub confirm: Vec<String>,
     pub scope: Vec<String>,
+    /// Ids of the notes that it rests on.
+    pub cites: Vec<String>,
     /// Ids of packets that must be done first.
     pub after: Vec<String>,
     pub read_only: bool,
@@ -134,6 +136,7 @@ impl Project {
             detail: text::optional("detail", options.detail.as_deref())?,
             criteria: checks.chain(claims).chain(words).collect::<Result<Vec<Criterion>>>()?,
             scope: options.scope.clone(),
+            cites: self.citations(&options.cites)?,
             read_only: options.read_only,
             phase: text::optional("phase", options.phase.as_deref())?,
             stage: stage.map(|stage| stage.id.clone()),

@@ -36,6 +36,7 @@ pub struct PacketView {
     pub scope: Vec<String>,
     pub after: Vec<String>,
     pub read_only: bool,
+    pub cites: Vec<crate::note::CitationView>,
     /// From the last `complete`.
     pub findings: Vec<Finding>,
     pub gates: Vec<GateRun>,
@@ -156,6 +157,7 @@ impl Project {
             scope: packet.brief.scope,
             after: packet.brief.after,
             read_only: packet.brief.read_only,
+            cites: self.citation_views(&packet.brief.cites)?,
             findings,
             gates,
             noted,

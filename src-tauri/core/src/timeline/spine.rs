@@ -27,6 +27,12 @@ impl Told for Packet {
             PacketEvent::Edited(_) => (Claim, Plain, format!("Edited “{title}”")),
             PacketEvent::Moved { .. } => (Claim, Plain, format!("Moved “{title}” in the order")),
             PacketEvent::Opened { .. } => (Claim, Plain, format!("Opened “{title}”")),
+            PacketEvent::Cited { cites } if cites.is_empty() => (Claim, Plain, "Now cites no note".into()),
+            PacketEvent::Cited { cites } => (
+                Claim,
+                Plain,
+                format!("Now cites {}", some_of(&Vec::from_iter(cites.iter().map(|it| &it.id)))),
+            ),
             PacketEvent::Tightened { criteria } => {
                 let criteria =
                     Vec::from_iter(criteria.iter().map(|it| it.describe(&telling.standing.ladder)));

@@ -35,7 +35,8 @@ pub fn draft(gates: &[Gate]) -> String {
     format!("{OPENING}{}", if gates.is_empty() { EXAMPLE } else { &tables })
 }
 
-fn table(gate: &Gate) -> String {
+/// One gate, to go at the end of a `sprag.toml`.
+pub fn table(gate: &Gate) -> String {
     let fields = gate.serialize(ValueSerializer::new()).expect("a gate holds only what TOML can spell");
     let mut text = String::from("\n[[gate]]\n");
     for (key, value) in fields.as_inline_table().into_iter().flatten() {

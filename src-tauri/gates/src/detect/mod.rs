@@ -13,7 +13,7 @@ mod tests;
 use std::collections::HashSet;
 use std::path::Path;
 
-pub use self::draft::draft;
+pub use self::draft::{draft, table};
 use self::survey::{Folder, Survey};
 use crate::Command;
 use crate::config::Gate;

@@ -44,3 +44,29 @@ fn a_claim_stays_inside_the_project_and_must_be_able_to_fail() {
     project.write("docs/a.md", "a");
     project.json(&["-C", "docs", "claim", "exists", "a.md"], 0);
 }
+
+#[test]
+fn audit_tries_claims_again_and_runs_commands_only_when_asked() {
+    let project = started();
+    assert_eq!(project.refusal(&["note", "finding", "Saved", "--claim", "exists out.txt"], 1), "false-claim");
+    project.write("out.txt", "a").write("other.txt", "b");
+    let note = project.note(&["finding", "Saved", "--claim", "exists out.txt"]);
+    project.note(&["finding", "Untagged", "--claim", "exits 0 'git tag once'"]);
+    project.json(&["claim", "exists", "other.txt"], 0);
+    let outcomes =
+        |args: &[&str], code| super::each(&project.json(args, code)["claims"], "outcome").join(" ");
+    assert_eq!(outcomes(&["audit", "--claims"], 0), "skipped holds holds");
+    assert_eq!(outcomes(&["audit", "--claims", "--run-commands"], 1), "fails holds holds");
+
+    for file in ["out.txt", "other.txt"] {
+        std::fs::remove_file(project.path(file)).unwrap();
+    }
+    project.json(&["audit"], 0);
+    assert_eq!(
+        super::each(&project.json(&["audit", "--claims"], 1)["problems"], "code"),
+        ["claim-failed"; 2]
+    );
+    project.note(&["withdraw", &note]);
+    project.json(&["claim", "exists", "other.txt"], 1);
+    assert_eq!(outcomes(&["audit", "--claims"], 0), "skipped");
+}

@@ -1,0 +1,86 @@
+//! Claims that the log carries: checked when they are written, and again on request.
+
+use serde::Serialize;
+use specta::Type;
+
+use super::Claim;
+use crate::{
+    Error, ErrorCode, Project, Result,
+    evidence::{Evidence, tag},
+    journal::ALL,
+    loops::Loop,
+    note::{self, Note},
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Type)]
+#[serde(rename_all = "kebab-case")]
+pub enum ClaimOutcome {
+    Holds,
+    Fails,
+    /// Its command could not start or did not end.
+    Error,
+    /// It runs a command, and that was not asked for.
+    Skipped,
+}
+
+#[derive(Clone, Debug, Serialize, Type)]
+pub struct TriedClaim {
+    /// The note, loop or evidence that carries it.
+    pub subject: String,
+    pub claim: String,
+    pub outcome: ClaimOutcome,
+    pub why: Option<String>,
+}
+
+impl Project {
+    pub(crate) fn claim_that_holds(&self, claim: Claim) -> Result<Claim> {
+        let claim = self.admit_claim(claim)?;
+        match self.why_not(&claim)? {
+            None => Ok(claim),
+            Some(why) => Err(Error::new(
+                ErrorCode::FalseClaim,
+                format!("The claim does not hold: {why}."),
+                "Make it true, or claim what is.",
+            )),
+        }
+    }
+
+    /// Tries again the claims of current notes and of loops, and each other claim whose last try passed.
+    /// Commands come from the log, which anyone may have written, so they run only when asked for.
+    pub fn try_claims(&self, run_commands: bool) -> Result<Vec<TriedClaim>> {
+        let notes =
+            self.journal.tagged::<Note>(note::tag::CLAIMS, ALL)?.into_iter().map(|it| (it.id, it.body.claim));
+        let loops = self.journal.tagged::<Loop>(Loop::CLAIMS, ALL)?.into_iter().map(|it| (it.id, it.claim));
+        let mut runs = self.journal.tagged::<Evidence>(tag::CLAIMS, ALL)?;
+        let mut seen = std::collections::HashSet::new();
+        runs.retain(|it| seen.insert(it.run.runnable.key()) && it.run.passed());
+        let runs = runs.into_iter().map(|Evidence { id, run, .. }| {
+            let claim = Claim::in_command(&run.runnable.command);
+            (id, claim.and_then(|claim| claim.checked(run.runnable.cwd.as_deref()).ok()))
+        });
+
+        let mut tried = Vec::new();
+        for (subject, claim) in notes.chain(loops).chain(runs) {
+            let Some(claim) = claim else { continue };
+            let (outcome, why) = if claim.runs_a_command() && !run_commands {
+                (ClaimOutcome::Skipped, None)
+            } else {
+                match claim.clone().checked(None).and_then(|claim| self.why_not(&claim)) {
+                    Ok(None) => (ClaimOutcome::Holds, None),
+                    Ok(why) => (ClaimOutcome::Fails, why),
+                    Err(error) if error.code == ErrorCode::Cancelled => return Err(error),
+                    Err(error) => (ClaimOutcome::Error, Some(error.message)),
+                }
+            };
+            tried.push(TriedClaim { subject, claim: claim.describe(), outcome, why });
+        }
+        Ok(tried)
+    }
+
+    fn why_not(&self, claim: &Claim) -> Result<Option<String>> {
+        if !claim.runs_a_command() {
+            return Ok(self.try_on_files(claim).err());
+        }
+        Ok(self.execute(&claim.runnable(), &self.scan()?)?.cause.map(|cause| cause.message))
+    }
+}
