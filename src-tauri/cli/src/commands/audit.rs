@@ -23,11 +23,23 @@ pub struct Args {
     /// Trust only the public keys in this file, one on each line
     #[arg(long, value_name = "FILE")]
     approvers: Option<PathBuf>,
+    /// Also try again what notes, loops and packets claimed about the files
+    #[arg(long)]
+    claims: bool,
+    /// Let claims run their commands, which come from the log
+    #[arg(long, requires = "claims")]
+    run_commands: bool,
 }
 
 pub fn run(args: Args, context: &Context) -> Result<Exit> {
     let approvers = args.approvers.as_deref().map(AuditOptions::approvers_in).transpose()?;
-    let audit = context.project()?.audit(&AuditOptions { since: args.since, approvers })?;
+    let project = context.project()?;
+    let audit = project.audit(&AuditOptions { since: args.since, approvers })?;
+    if args.claims {
+        let tried = project.audit_claims(audit, args.run_commands)?;
+        context.output.show(&tried, |page| history::audit(page, &tried.audit))?;
+        return Ok(history::exit(&tried.audit));
+    }
     context.output.show(&audit, |page| history::audit(page, &audit))?;
     Ok(history::exit(&audit))
 }

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use specta::Type;
 use sprag_gates::Command;
 
-pub use self::replay::{ClaimOutcome, TriedClaim};
+pub use self::replay::{ClaimOutcome, ClaimsAudit, TriedClaim};
 pub(crate) use self::test::sha256_of;
 use crate::{
     Error, ErrorCode, Project, Result,

@@ -7,7 +7,8 @@ use super::Claim;
 use crate::{
     Error, ErrorCode, Project, Result,
     evidence::{Evidence, tag},
-    journal::ALL,
+    history::{Audit, Problem, ProblemCode},
+    journal::{ALL, Subject},
     loops::Loop,
     note::{self, Note},
 };
@@ -32,7 +33,34 @@ pub struct TriedClaim {
     pub why: Option<String>,
 }
 
+#[derive(Clone, Debug, Serialize, Type)]
+pub struct ClaimsAudit {
+    #[serde(flatten)]
+    pub audit: Audit,
+    pub claims: Vec<TriedClaim>,
+}
+
 impl Project {
+    /// The audit, with a problem added for each claim that no longer holds.
+    pub fn audit_claims(&self, mut audit: Audit, run_commands: bool) -> Result<ClaimsAudit> {
+        use ClaimOutcome::*;
+        let claims = self.try_claims(run_commands)?;
+        for it in claims.iter().filter(|it| matches!(it.outcome, Fails | Error)) {
+            let why = it.why.as_deref().unwrap_or_default().trim_end_matches('.');
+            let message = format!("{} claims that {}, but {why}.", it.subject, it.claim);
+            let hint = "Make it true again. If it need not be, withdraw its note, or record that with `sprag claim`.";
+            audit.problems.push(Problem::new(ProblemCode::ClaimFailed, message, hint));
+            audit.ok = false;
+        }
+        for (outcome, what) in
+            [(Holds, "Claims that hold"), (Skipped, "Claims skipped, since they run commands")]
+        {
+            let count = claims.iter().filter(|it| it.outcome == outcome).count();
+            audit.notices.extend((count > 0 || outcome == Holds).then(|| format!("{what}: {count}.")));
+        }
+        Ok(ClaimsAudit { audit, claims })
+    }
+
     pub(crate) fn claim_that_holds(&self, claim: Claim) -> Result<Claim> {
         let claim = self.admit_claim(claim)?;
         match self.why_not(&claim)? {
@@ -62,6 +90,14 @@ impl Project {
         let mut tried = Vec::new();
         for (subject, claim) in notes.chain(loops).chain(runs) {
             let Some(claim) = claim else { continue };
+            // A closed loop cannot be withdrawn, so its claim is given up by a later try that fails.
+            if subject.starts_with(Loop::PREFIX)
+                && self
+                    .last_run(&claim.runnable(), None)?
+                    .is_some_and(|it| !it.run.passed() && self.closed_before(&subject, it.time))
+            {
+                continue;
+            }
             let (outcome, why) = if claim.runs_a_command() && !run_commands {
                 (ClaimOutcome::Skipped, None)
             } else {
@@ -75,6 +111,12 @@ impl Project {
             tried.push(TriedClaim { subject, claim: claim.describe(), outcome, why });
         }
         Ok(tried)
+    }
+
+    fn closed_before(&self, id: &str, time: crate::Time) -> bool {
+        self.journal
+            .get::<Loop>(id)
+            .is_ok_and(|it| it.and_then(|it| it.closed).is_none_or(|closed| closed <= time))
     }
 
     fn why_not(&self, claim: &Claim) -> Result<Option<String>> {

@@ -23,6 +23,7 @@ pub enum ProblemCode {
     NoStart,
     StrayFile,
     IndexAltered,
+    ClaimFailed,
 }
 
 /// What makes a problem go away.
