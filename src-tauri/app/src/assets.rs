@@ -1,5 +1,13 @@
 //! Where the window's pages come from.
 
+use tauri::plugin::{Builder, TauriPlugin};
+
+/// The content security policy stops a page's requests, but not its going to another address.
+pub fn stay_on_own_pages() -> TauriPlugin<tauri::Wry> {
+    let own = if cfg!(windows) { ("http", Some("tauri.localhost")) } else { ("tauri", Some("localhost")) };
+    Builder::new("own-pages").on_navigation(move |_, url| (url.scheme(), url.host_str()) == own).build()
+}
+
 /// A packaged app carries its pages.
 #[cfg(not(all(dev, debug_assertions)))]
 pub fn context() -> tauri::Context {

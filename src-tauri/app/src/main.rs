@@ -36,6 +36,7 @@ fn main() -> Result<(), Box<dyn Error>> {
             show_window(app);
             app.state::<Shell>().hand_over(Path::new(&cwd), arguments.iter().skip(1));
         }))
+        .plugin(assets::stay_on_own_pages())
         .plugin(tauri_plugin_window_state::Builder::new().build())
         .plugin(tauri_plugin_dialog::init())
         .plugin(tauri_plugin_shell::init())

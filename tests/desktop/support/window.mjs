@@ -2,6 +2,9 @@ import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { PATIENCE, until } from "./until.mjs";
 
+/** WebDriver's code for that key. It drops a plain line break. */
+const ENTER = "\uE007";
+
 async function request(method, url, body) {
   const response = await fetch(url, {
     method,
@@ -75,7 +78,7 @@ export class Window {
   type(name, text) {
     return this.#use("input, textarea", name, [
       ["clear", {}],
-      ["value", { text }],
+      ["value", { text: text.replaceAll("\n", ENTER) }],
     ]);
   }
 

@@ -102,7 +102,9 @@ impl Run {
             (Outcome::Passed, ..) => "passed".into(),
             (Outcome::NoTests, ..) => "ran no test".into(),
             (Outcome::CannotFail, ..) => "cannot fail, so it proves nothing".into(),
-            (Outcome::Failed, Some(cause), _) => format!("failed: {}", cause.message),
+            (Outcome::Failed, Some(cause), _) => {
+                format!("failed: {}", cause.message.trim_start_matches("test failed: "))
+            }
             (Outcome::Failed, None, Some(code)) => format!("failed with exit code {code}"),
             (Outcome::Failed, None, None) => "was ended by a signal".into(),
         }

@@ -22,7 +22,7 @@
     ["packet.completed", "packet done", "packets done"],
     ["packet.refused", "refusal", "refusals"],
     ["packet.blocked", "packet blocked", "packets blocked"],
-    ["request.decided", "signature", "signatures"],
+    ["request.decided", "decision", "decisions"],
     ["request.filed", "request", "requests"],
   ] as const;
 
