@@ -12,6 +12,8 @@ mod project;
 mod reference;
 mod rules;
 mod spine;
+#[cfg(unix)]
+mod tutorial;
 mod weakening;
 
 #[test]
