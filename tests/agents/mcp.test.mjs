@@ -63,12 +63,25 @@ test("a packet goes from run to done, in step with the command line", async (t) 
   assert.match((await call("status")).text, /Something else/);
 });
 
+test("notes, loops, the handoff and breakdowns are within reach", async (t) => {
+  const { world, call } = await start(t);
+  await call("note", { kind: "decision", text: "-Keep notes in SQLite" });
+  assert.match((await call("ledger", { query: "sqlite" })).text, /-Keep notes in SQLite/);
+  await call("more", { args: ["loop", "open", "A key from billing", "--due", "3d"] });
+  assert.match((await call("more", { args: ["handoff"] })).text, /A key from billing/);
+  await call("more", { args: ["packet", "plan", "-"], input: '{"packets": [{"title": "Search"}]}' });
+  assert.equal(world.sprag("packet", "list").packets[0].title, "Search");
+});
+
 test("wrong arguments are named, and nothing runs", async (t) => {
   const { world, call } = await start(t);
   for (const [name, args, problem] of [
     ["run", { check: "true" }, /`check` must be a list/],
     ["run", { json: true }, /no argument `json`/],
     ["block", {}, /`reason` is missing/],
+    ["note", { kind: "promote", text: "n1" }, /`kind` must be one of/],
+    ["more", { args: ["approve", "r1"] }, /must begin with one of/],
+    ["more", { args: ["directive", "add", "Go", "--key=id"] }, /signs nothing/],
   ]) {
     const answer = await call(name, args);
     assert.ok(answer.failed);

@@ -14,6 +14,7 @@ use sprag_gates::process::{self, End, Launch, Stream};
 use sprag_gates::{Cancel, Command};
 use tokio::sync::watch;
 
+use super::tools::Call;
 use crate::output::{PROGRESS_MARK, PROGRESS_VARIABLE};
 use crate::surroundings;
 
@@ -46,8 +47,8 @@ pub struct Jobs {
 }
 
 /// Any `complete` picks up the one before it, since two cannot both close the packet.
-pub fn key(words: &[String]) -> String {
-    if words[0] == "complete" { words[0].clone() } else { words.join("\0") }
+pub fn key(Call { words, input }: &Call) -> String {
+    if words[0] == "complete" { words[0].clone() } else { format!("{words:?}{input}") }
 }
 
 impl Jobs {
@@ -60,8 +61,8 @@ impl Jobs {
     }
 
     /// Joins the same command if it still runs or its result still holds, and else starts it.
-    pub fn join(&self, words: Vec<String>, actor: String, request: RequestId) -> watch::Receiver<State> {
-        let (key, mut all) = (key(&words), self.all());
+    pub fn join(&self, call: Call, actor: String, request: RequestId) -> watch::Receiver<State> {
+        let (key, mut all) = (key(&call), self.all());
         let is_current = |job: &&mut Job| match *job.state.borrow() {
             _ if job.cancel.is_cancelled() => false,
             State::Running(_) => true,
@@ -74,13 +75,13 @@ impl Jobs {
         let (sender, state) = watch::channel(State::Running("Starting".into()));
         let cancel = Cancel::new();
         let (jobs, token) = (self.clone(), cancel.clone());
-        let thread = thread::spawn(move || jobs.work(words, &actor, &token, &sender));
+        let thread = thread::spawn(move || jobs.work(call, &actor, &token, &sender));
         all.insert(key, Job { state: state.clone(), cancel, thread, request, awaited: true, ended_on: None });
         state
     }
 
-    fn work(&self, words: Vec<String>, actor: &str, cancel: &Cancel, sender: &watch::Sender<State>) {
-        let key = key(&words);
+    fn work(&self, call: Call, actor: &str, cancel: &Cancel, sender: &watch::Sender<State>) {
+        let (key, Call { words, input }) = (key(&call), call);
         let command = Command::argv([self.program.to_string_lossy().into_owned()].into_iter().chain(words));
         let mut environment = self.host.environment.clone();
         environment.set("SPRAG_ACTOR", actor);
@@ -93,7 +94,8 @@ impl Jobs {
             }
         };
         let launch = Launch::new(&command, &self.directory, &environment, cancel);
-        let ran = process::run(Launch { timeout: TIME_LIMIT, on_output: Some(&mut report), ..launch });
+        let stdin = Some(input.as_bytes()).filter(|bytes| !bytes.is_empty());
+        let ran = process::run(Launch { timeout: TIME_LIMIT, stdin, on_output: Some(&mut report), ..launch });
 
         let asides = ran.stderr().lines().filter(|line| !line.starts_with(PROGRESS_MARK));
         let mut lines = Vec::from_iter(ran.stdout().lines().chain(asides));

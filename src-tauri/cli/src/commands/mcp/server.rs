@@ -13,7 +13,7 @@ use sprag_agents::Agent;
 use tokio::time::{Instant, sleep, sleep_until};
 
 use super::jobs::{self, Jobs, State};
-use super::tools::{INSTRUCTIONS, TOOLS, Tool};
+use super::tools::{Call, INSTRUCTIONS, TOOLS, Tool};
 use crate::surroundings;
 
 /// Some clients wait for as long as progress keeps coming.
@@ -46,8 +46,8 @@ impl ServerHandler for Server {
     ) -> Result<CallToolResponse, ErrorData> {
         let unknown = || ErrorData::invalid_params(format!("There is no tool {}.", request.name), None);
         let tool = TOOLS.iter().find(|tool| tool.name == request.name).ok_or_else(unknown)?;
-        let (text, failed) = match tool.words(&request.arguments.unwrap_or_default()) {
-            Ok(words) => self.follow(tool, words, &context).await,
+        let (text, failed) = match tool.call(&request.arguments.unwrap_or_default()) {
+            Ok(call) => self.follow(tool, call, &context).await,
             Err(problem) => (problem, true),
         };
         let result = if failed { CallToolResult::error } else { CallToolResult::success };
@@ -65,14 +65,9 @@ impl ServerHandler for Server {
 }
 
 impl Server {
-    async fn follow(
-        &self,
-        tool: &Tool,
-        words: Vec<String>,
-        context: &RequestContext<RoleServer>,
-    ) -> (String, bool) {
-        let key = jobs::key(&words);
-        let mut state = self.jobs.join(words, actor(context), context.id.clone());
+    async fn follow(&self, tool: &Tool, call: Call, context: &RequestContext<RoleServer>) -> (String, bool) {
+        let key = jobs::key(&call);
+        let mut state = self.jobs.join(call, actor(context), context.id.clone());
         let deadline = Instant::now() + self.patience;
         let mut step = 0.0;
         loop {
