@@ -1,14 +1,12 @@
 //! Coding agents: their settings, their hooks, and driving them while the person is away.
 
 mod agent;
+pub mod drive;
 pub mod hook;
 pub mod install;
 mod words;
 
 pub use agent::Agent;
-
-/// Names the packet that `drive` started this agent for.
-const PACKET_VARIABLE: &str = "SPRAG_PACKET";
 
 /// A file name that stands for any text.
 fn short_hash(text: impl AsRef<[u8]>) -> String {

@@ -18,6 +18,7 @@ pub enum FindingCode {
     CriterionFailed,
     AxisUnproven,
     Regression,
+    Conflict,
     NoProof,
     StaleCitation,
     SelfReviewMissing,

@@ -10,6 +10,7 @@ pub mod claim;
 mod content;
 mod demo;
 mod document;
+pub mod drive;
 mod error;
 pub mod evidence;
 mod finding;

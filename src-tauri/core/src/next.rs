@@ -142,6 +142,11 @@ impl Situation<'_> {
         if let Some(packet) = &self.packet {
             return self.within(packet).map(Step::Other);
         }
+        if project.is_driven()? {
+            return Ok(Step::Other(Next::stop(
+                "Stop here: the drive gives the next packet to a fresh agent.",
+            )));
+        }
         let track = project.active_track_id(&self.standing)?;
         let last = project.journal.latest::<Packet>(Packet::WORKED_ON)?.filter(|it| it.brief.track == track);
         if let Some(blocked) = last.clone().filter(|packet| packet.state == PacketState::Blocked) {

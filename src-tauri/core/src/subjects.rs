@@ -15,6 +15,7 @@ const KINDS: &[Kind] = &[
     Kind::of::<crate::approval::Standing>(),
     Kind::of::<crate::backlog::Idea>(),
     Kind::of::<crate::capture::Capture>(),
+    Kind::of::<crate::drive::Drive>(),
     Kind::of::<crate::evidence::Evidence>(),
     Kind::of::<crate::evidence::Review>(),
     Kind::of::<crate::loops::Loop>(),

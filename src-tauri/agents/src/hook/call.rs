@@ -22,6 +22,10 @@ pub enum Effect {
     Commit(PathBuf),
     Push(PathBuf),
     Take,
+    /// A shell line, which a rule may be about.
+    Run(String),
+    /// A tool that reaches beyond the project's files and shell, with each name that a packet may list it by.
+    Reach(Vec<String>),
 }
 
 pub fn effects(tool: &str, input: &Value, cwd: &Path) -> Vec<Effect> {
@@ -29,14 +33,35 @@ pub fn effects(tool: &str, input: &Value, cwd: &Path) -> Vec<Effect> {
     if SHELLS.contains(&tool) {
         let folder = ["dir_path", "workdir", "working_directory", "cwd"].into_iter().find_map(text);
         let line = text("command").or(text("cmd")).unwrap_or_default();
-        of_script(line, cwd.join(folder.unwrap_or_default()))
+        let effects = of_script(line, cwd.join(folder.unwrap_or_default()));
+        [Effect::Run(line.into())].into_iter().chain(effects).collect()
     } else if tool == "apply_patch" {
         of_patch(text("command").or(text("input")).unwrap_or_default(), cwd)
     } else if EDITORS.contains(&tool) {
         let effect = if tool == "Delete" { Effect::Remove } else { Effect::Write };
         PATH_FIELDS.iter().filter_map(|name| text(name)).map(|path| effect(resolve(cwd, path))).collect()
+    } else if let Some(name) = own_tool(tool) {
+        Vec::from_iter(TAKING.contains(&name).then_some(Effect::Take))
     } else {
-        Vec::from_iter(own_tool(tool).filter(|name| TAKING.contains(name)).map(|_| Effect::Take))
+        Vec::from_iter(kind_of(tool).map(|kind| Effect::Reach(vec![kind.into(), tool.into()])))
+    }
+}
+
+pub fn only_asks(script: &str) -> bool {
+    let asks =
+        |step: &ShellStep| step.program == "sprag" && step.arguments.first().is_some_and(|it| it == "may");
+    shell_steps(script).iter().all(asks)
+}
+
+/// `web`, `subagent`, or the name of its MCP server.
+fn kind_of(tool: &str) -> Option<&str> {
+    match tool {
+        "WebFetch" | "WebSearch" | "web_fetch" | "web_search" | "google_web_search" => Some("web"),
+        "Task" | "Agent" | "spawn_agent" | "invoke_agent" => Some("subagent"),
+        _ => match tool.strip_prefix("mcp__") {
+            Some(rest) => rest.split("__").next(),
+            None => tool.strip_prefix("mcp_")?.split('_').next(),
+        },
     }
 }
 

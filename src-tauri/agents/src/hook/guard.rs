@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use sprag_core::{Host, Project, Result};
+use sprag_core::{Host, Project, Result, packet::Bounds};
 use sprag_gates::{Checker, Conclusion, config, hooks::COMMIT_COST};
 
 use super::{
@@ -15,24 +15,47 @@ use crate::words;
 pub fn before_tool(input: &Input, root: Option<&Path>, host: &Host) -> Result<Option<Answer>> {
     let (Some(tool), Some(cwd)) = (input.field("tool_name"), input.folders.first()) else { return Ok(None) };
     let effects = call::effects(tool, &input.json["tool_input"], cwd);
+    root.inspect(|root| note_who_works(&input.session, root, &effects));
     let mut objections = effects.iter().filter_map(|effect| match effect {
         Effect::Write(path) => object_to_change(path, true, host).transpose(),
         Effect::Remove(path) => object_to_change(path, false, host).transpose(),
         Effect::Commit(folder) => failing_gates(input, folder, Some(COMMIT_COST), host).map(Ok),
         Effect::Push(folder) => failing_gates(input, folder, None, host).map(Ok),
+        Effect::Run(line) => object_to_command(root?, line, host).transpose(),
+        Effect::Reach(names) => object_to_tool(root?, names, host).transpose(),
         Effect::Take => None,
     });
-    if let Some(why) = objections.next() {
-        return Ok(Some(Answer::Deny(format!("Sprag: {}", why?))));
-    }
-    let Some(root) = root else { return Ok(None) };
+    objections.next().map(|why| Ok(Answer::Deny(format!("Sprag: {}", why?)))).transpose()
+}
+
+/// A change that is about to be blocked also shows that the session is at work.
+fn note_who_works(session: &str, root: &Path, effects: &[Effect]) {
     let changes_project = |effect: &Effect| matches!(effect, Effect::Write(path) | Effect::Remove(path) if path.starts_with(root));
     if effects.contains(&Effect::Take) {
-        Session::open(root, &input.session).take();
+        Session::open(root, session).take();
     } else if effects.iter().any(changes_project) {
-        Session::open(root, &input.session).take_if_free();
+        Session::open(root, session).take_if_free();
     }
-    Ok(None)
+}
+
+fn object_to_command(root: &Path, line: &str, host: &Host) -> Result<Option<String>> {
+    // Asking for leave quotes the very command that needs it.
+    if call::only_asks(line) {
+        return Ok(None);
+    }
+    Ok(Project::open(root, host.clone())?.ruling(line)?.refusal())
+}
+
+/// A packet that lists tools gets those, beside its files and its shell.
+fn object_to_tool(root: &Path, names: &[String], host: &Host) -> Result<Option<String>> {
+    let Some(Bounds { id, tools, .. }) = Project::open(root, host.clone())?.bounds()? else {
+        return Ok(None);
+    };
+    let letters = |name: &str| name.to_lowercase().replace(['-', '_', ' '], "");
+    let is_listed = tools.iter().any(|tool| names.iter().any(|name| letters(name) == letters(tool)));
+    Ok((!tools.is_empty() && !is_listed).then(|| {
+        format!("packet {id} may use {}, and not {}. {}", tools.join(", "), names[0], words::WAY_OUT)
+    }))
 }
 
 /// The file's own project decides, wherever the agent has wandered.

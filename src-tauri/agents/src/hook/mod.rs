@@ -12,14 +12,14 @@ mod stop;
 use std::path::Path;
 
 use serde_json::Value;
-use sprag_core::{Host, Project, Result};
+use sprag_core::{Host, Project, Result, drive::PACKET_VARIABLE};
 
 pub(crate) use dialect::Moment;
 use dialect::{Answer, Input};
 use session::Session;
 pub use session::take_packet;
 
-use crate::{Agent, PACKET_VARIABLE};
+use crate::Agent;
 
 /// Gemini announces a compaction before every turn, and never says which of them took place.
 const GEMINI_TURNS_PER_BRIEFING: u32 = 30;
@@ -44,8 +44,9 @@ pub fn answer(agent: Agent, input: &[u8], cwd: &Path, host: Host) -> Result<Opti
         (Moment::AfterTool, Some(root)) => catch_up(&mut Session::open(root, &input.session), root, host)?,
         (Moment::Prompt, Some(root)) => {
             let mut session = Session::open(root, &input.session);
-            // A turn that the person broke off ended without a stop.
-            session.update(|state| state.working = false);
+            // A turn that the person broke off ended without a stop. A driven agent's prompt is its packet.
+            let is_driven = host.environment.get(PACKET_VARIABLE).is_some();
+            session.update(|state| state.working = is_driven);
             catch_up(&mut session, root, host)?
         }
         (Moment::Compaction, Some(root)) => {
@@ -77,9 +78,18 @@ fn start(input: &Input, root: &Path, host: Host) -> Result<Option<Answer>> {
 
 /// What the agent has missed or forgotten.
 fn catch_up(session: &mut Session, root: &Path, host: Host) -> Result<Option<Answer>> {
-    if !session.state.needs_briefing {
+    if !session.state.needs_briefing && session.holds_packet() != Some(true) {
         return Ok(None);
     }
-    session.update(|state| state.needs_briefing = false);
-    Ok(Project::open(root, host)?.briefing()?.map(Answer::Context))
+    let project = Project::open(root, host)?;
+    if session.state.needs_briefing {
+        session.update(|state| state.needs_briefing = false);
+        return Ok(project.briefing()?.map(Answer::Context));
+    }
+    let directives = project.directives()?;
+    let told = directives.iter().position(|it| Some(&it.id) == session.state.directive.as_ref());
+    let untold = &directives[told.map_or(0, |at| at + 1)..];
+    let Some(latest) = untold.last() else { return Ok(None) };
+    session.update(|state| state.directive = Some(latest.id.clone()));
+    Ok(Some(Answer::Context(Vec::from_iter(untold.iter().map(|it| it.notice())).join("\n"))))
 }

@@ -30,6 +30,8 @@ pub struct State {
     pub refusals: u32,
     pub needs_briefing: bool,
     pub turns: u32,
+    /// The latest directive that it has been told.
+    pub directive: Option<String>,
 }
 
 pub struct Session {

@@ -246,7 +246,10 @@ fn same_file(one: &Path, other: &Path) -> bool {
 
 /// Whether a server's entry is just as Sprag writes it. Any other is the person's own.
 fn is_own_server(entry: &serde_json::Value) -> bool {
-    let known = |key: &String| ["type", "command", "args"].contains(&key.as_str());
+    let known = |key: &String| match key.as_str() {
+        "env_vars" => entry[key] == serde_json::json!([sprag_core::drive::PACKET_VARIABLE]),
+        key => ["type", "command", "args"].contains(&key),
+    };
     entry.as_object().is_some_and(|fields| fields.keys().all(known))
         && entry["args"] == serde_json::json!(["mcp"])
 }

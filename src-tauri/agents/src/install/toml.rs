@@ -1,5 +1,6 @@
 //! Codex's `config.toml`.
 
+use sprag_core::drive::PACKET_VARIABLE;
 use toml_edit::{Array, DocumentMut, Item, Table, value};
 
 use super::{Edited, is_own_server};
@@ -17,8 +18,10 @@ pub fn with_server(text: &str, program: &str) -> Edited {
         Item::Table(servers)
     });
     let servers = servers.as_table_like_mut().ok_or_else(|| format!("{SERVERS} is not a table"))?;
-    let entry = Table::from_iter([("command", value(program)), ("args", value(Array::from_iter(["mcp"])))]);
-    servers.insert("sprag", Item::Table(entry));
+    let list = |word| value(Array::from_iter([word]));
+    // Codex hands a server only the variables that are named.
+    let entry = [("command", value(program)), ("args", list("mcp")), ("env_vars", list(PACKET_VARIABLE))];
+    servers.insert("sprag", Item::Table(Table::from_iter(entry)));
     Ok(written(&document, text))
 }
 

@@ -18,6 +18,7 @@ mod council;
 mod cycle;
 mod directive;
 mod doctor;
+mod drive;
 mod drop;
 mod fix;
 mod grant;
@@ -137,6 +138,7 @@ pub static TOPICS: &[(&str, &[Entry])] = &[
         command!("backlog", backlog),
     ]),
     ("Agents", &[
+        command!("drive", drive),
         command!("mcp", mcp),
         command!("hook", hook),
     ]),

@@ -139,6 +139,17 @@ fn a_stop_on_passing_work_neither_holds_the_agent_nor_closes_the_packet() {
 }
 
 #[test]
+fn a_driven_agent_is_held_even_if_it_has_done_nothing() {
+    let mut p = project_with_packet();
+    let packet = crate::spine::id(&p.status()["packet"]);
+    p.set("SPRAG_PACKET", packet);
+    for event in ["SessionStart", "UserPromptSubmit"] {
+        assert!(hook(&p, "claude", event, json!({ "session_id": "driven" })).is_null());
+    }
+    assert!(is_held(&p, "driven"));
+}
+
+#[test]
 fn a_hook_that_cannot_judge_lets_the_agent_through() {
     let p = TestProject::new();
     for input in [
@@ -151,4 +162,31 @@ fn a_hook_that_cannot_judge_lets_the_agent_through() {
         assert_eq!(p.sprag_with_input(&["hook", "claude"], input).exits(0).stdout, "");
     }
     p.sprag(&["hook", "nobody"]).exits(0);
+}
+
+#[test]
+fn a_packet_that_lists_tools_gets_no_others() {
+    let p = project_with_packet();
+    assert_eq!(denial(&p, "a", "WebFetch", json!({})), None);
+    p.json(&["drop", "Another first"], 0);
+    p.json(&["run", "Look it up", "--needs", "git"], 0);
+    assert!(denial(&p, "a", "WebFetch", json!({})).unwrap().contains("may use git, and not web"));
+    assert!(denial(&p, "a", "mcp__mail__send", json!({})).is_some());
+    for tool in ["mcp__git__log", "mcp_git_log", "mcp__sprag__status", "Read", "Bash"] {
+        assert_eq!(denial(&p, "a", tool, json!({})), None, "{tool}");
+    }
+}
+
+#[test]
+fn a_rule_holds_a_command_back_and_a_directive_reaches_the_agent_at_work_once() {
+    let p = crate::spine::started();
+    p.json(&["rule", "add", "--kind", "ask", "npm publish"], 0);
+    let shell = |line: &str| denial(&p, "taker", "Bash", json!({ "command": line }));
+    assert!(shell("cd . && npm publish").unwrap().contains("sprag may"));
+    assert_eq!([shell("sprag may 'npm publish'"), shell("sprag run")], [None, None]);
+    p.json(&["run", "Publish"], 0);
+    p.json(&["directive", "add", "Keep it short", "--key", &p.key("person")], 0);
+    let after_tool = |session| hook(&p, "claude", "PostToolUse", json!({ "session_id": session }));
+    assert!(after_tool("asker").is_null() && after_tool("taker").to_string().contains("Keep it short"));
+    assert!(after_tool("taker").is_null());
 }

@@ -2,6 +2,8 @@
 
 mod agent_hooks;
 mod agent_install;
+#[cfg(unix)]
+mod drive;
 mod frame;
 #[cfg(unix)]
 mod gates;

@@ -131,6 +131,9 @@ pub enum PacketEvent {
     /// Also takes up a blocked packet again, which keeps its first baseline.
     #[serde(rename = "packet.opened")]
     Opened { stage: String, baseline: Baseline },
+    /// Other packets' work was merged beneath it, so its changes count from here.
+    #[serde(rename = "packet.rebased")]
+    Rebased { baseline: Baseline },
     /// Adds criteria, or says how known ones fared when they were tried.
     #[serde(rename = "packet.tightened")]
     Tightened { criteria: Vec<Criterion> },
@@ -234,6 +237,9 @@ impl Packet {
                 self.brief = Brief { rank, cites, ..brief };
             }
             (PacketEvent::Moved { rank }, Planned) => self.brief.rank = rank,
+            (PacketEvent::Rebased { baseline }, Open) => {
+                self.opening = self.opening.take().map(|opening| Opening { baseline, ..opening });
+            }
             (PacketEvent::Tightened { criteria }, Planned | Open | Blocked) => {
                 for criterion in criteria {
                     match self.brief.criteria.iter_mut().find(|known| known.means == criterion.means) {

@@ -159,6 +159,7 @@ impl Project {
     /// Opens `known` with the brief's criteria added, or else a new packet with that brief.
     fn open_packet(&self, known: Option<Packet>, mut brief: Brief, content: Content) -> Result<Briefed> {
         self.refuse_while_paused()?;
+        self.refuse_while_driven()?;
         self.require_tools(known.as_ref(), &brief)?;
         known.iter().try_for_each(|packet| self.add_citations(packet, &brief))?;
         // A packet that was blocked keeps what its criteria showed before any work was done.
@@ -203,7 +204,7 @@ impl Project {
         if ids.is_empty() { Ok(()) } else { self.cite(Some(&packet.id), &ids).map(drop) }
     }
 
-    fn remember_own(&self, id: &str) -> Result<()> {
+    pub(crate) fn remember_own(&self, id: &str) -> Result<()> {
         let path = self.local().join(OWN);
         sprag_gates::tree::write_atomically(&path, id.as_bytes()).at(&path)
     }

@@ -2,7 +2,7 @@
 
 use sprag_gates::tree::{GitEnv, Tree, TreeOptions};
 
-use super::{Opening, Packet, Scope};
+use super::{Brief, Opening, Packet, Scope};
 use crate::{Finding, FindingCode, Project, Result, Time};
 
 /// The open packet's limits, known without a look at the files.
@@ -12,6 +12,8 @@ pub struct Bounds {
     pub opened: Time,
     /// The content that it began with.
     pub digest: String,
+    /// Those that it needs.
+    pub tools: Vec<String>,
     scope: Vec<String>,
     read_only: bool,
 }
@@ -22,8 +24,8 @@ impl Project {
             return Ok(None);
         };
         let Opening { actor, time, baseline, .. } = opening;
-        let (scope, read_only) = (brief.scope, brief.read_only);
-        Ok(Some(Bounds { id, actor, opened: time, digest: baseline.digest, scope, read_only }))
+        let Brief { tools, scope, read_only, .. } = brief;
+        Ok(Some(Bounds { id, actor, opened: time, digest: baseline.digest, tools, scope, read_only }))
     }
 
     /// Why `complete` would refuse a change to this file, if it would.
@@ -55,8 +57,11 @@ impl Project {
 
     /// Runs what `complete` runs, and gives its findings, but closes and records nothing.
     pub fn rehearse(&self) -> Result<Vec<Finding>> {
-        let judged =
-            self.judge_packet(&self.standing()?, &self.gate_config()?, &self.require_packet()?, false)?;
+        self.rehearse_packet(&self.require_packet()?)
+    }
+
+    pub(crate) fn rehearse_packet(&self, packet: &Packet) -> Result<Vec<Finding>> {
+        let judged = self.judge_packet(&self.standing()?, &self.gate_config()?, packet, false)?;
         let weakened = judged.report.blocking.into_iter().map(|item| Finding {
             file: item.file,
             line: item.line,

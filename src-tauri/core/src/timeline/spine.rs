@@ -33,6 +33,7 @@ impl Told for Packet {
                 Plain,
                 format!("Now cites {}", some_of(&Vec::from_iter(cites.iter().map(|it| &it.id)))),
             ),
+            PacketEvent::Rebased { .. } => (Machine, Plain, format!("Merged other work beneath “{title}”")),
             PacketEvent::Tightened { criteria } => {
                 let criteria =
                     Vec::from_iter(criteria.iter().map(|it| it.describe(&telling.standing.ladder)));

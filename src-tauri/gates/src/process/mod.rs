@@ -19,7 +19,7 @@ use serde::Serialize;
 use crate::{Cancel, Command, Environment};
 use capture::Capture;
 use platform::Family;
-pub use platform::age;
+pub use platform::{age, end_marked, mark};
 
 pub const DEFAULT_TIMEOUT: Duration = Duration::from_secs(600);
 

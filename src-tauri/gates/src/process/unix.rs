@@ -53,6 +53,18 @@ pub fn end(status: ExitStatus) -> End {
     End::Signalled(known.map_or_else(|| format!("signal {number}"), |(_, name)| (*name).to_owned()))
 }
 
+/// Whatever is started with these variables can be found by the name, even after its starter has died.
+pub fn mark(environment: &mut Environment, name: &str) {
+    let mut marks = environment.get(MARK_VARIABLE).unwrap_or_default().to_owned();
+    marks.push(format!("[{name}]"));
+    environment.set(MARK_VARIABLE, marks);
+}
+
+pub fn end_marked(name: &str) {
+    // No process group has this number.
+    Family { group: i32::MAX, mark: format!("[{name}]"), seen: HashSet::new() }.end(std::thread::sleep);
+}
+
 /// A command and its descendants.
 pub struct Family {
     group: i32,

@@ -39,6 +39,11 @@ pub fn end(status: ExitStatus) -> End {
     End::Exited(status.code().unwrap_or(-1))
 }
 
+/// Windows does not show one process another's variables, so nothing can be found by a mark.
+pub fn mark(_environment: &mut Environment, _name: &str) {}
+
+pub fn end_marked(_name: &str) {}
+
 /// A command and its descendants.
 pub struct Family(OwnedHandle);
 
