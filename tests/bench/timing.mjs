@@ -55,7 +55,7 @@ export function race(contenders, { runs = 31, budgetMs = 3000 } = {}) {
   );
 }
 
-function median(values) {
+export function median(values) {
   const sorted = values.toSorted((a, b) => a - b);
   return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
 }
