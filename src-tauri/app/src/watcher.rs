@@ -118,9 +118,10 @@ impl Tree {
     fn belongs(&mut self, relative: &Path, is_folder: bool) -> bool {
         match relative.strip_prefix(".sprag") {
             // The log counts even in a project that keeps it out of git. Of the local files, which the
-            // app's own reading writes, only the gates' verdict and the folders on the way to it do.
+            // app's own reading writes, only the gates' verdict, a drive's start and the folders on the way do.
             Ok(inside) => {
-                inside.starts_with("log") || Path::new("local/gates/verdict.json").starts_with(inside)
+                let told = ["local/gates/verdict.json", "local/drive/begun"];
+                inside.starts_with("log") || told.iter().any(|file| Path::new(file).starts_with(inside))
             }
             // Git's list of worktrees, but nothing inside their records.
             Err(_) if relative.starts_with(".git") => {

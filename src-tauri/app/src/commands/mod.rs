@@ -1,5 +1,6 @@
 //! What the window may ask for. `build.rs` reads this list too, and lets the window call nothing else.
 
+mod agents;
 mod approvers;
 mod command_line;
 mod gates;
@@ -23,6 +24,13 @@ pub fn all() -> Builder<Wry> {
         .error_handling(ErrorHandlingMode::Throw)
         .events(collect_events![FoldersNamed, MenuChosen, ProjectChanged])
         .commands(collect_commands![
+            agents::agent_connections,
+            agents::connect_agent,
+            agents::drive,
+            agents::drive_news,
+            agents::drive_offer,
+            agents::driving,
+            agents::order_drive,
             approvers::enrol,
             approvers::pin_approver,
             approvers::remove_approver,

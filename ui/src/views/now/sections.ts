@@ -1,6 +1,7 @@
 import type { Component } from "svelte";
 import type { Status } from "$lib/backend";
 import type { Project } from "$lib/state/project.svelte";
+import Agent from "./Agent.svelte";
 import AskPolicy from "./AskPolicy.svelte";
 import GateSummary from "./GateSummary.svelte";
 import NeedsYou from "./NeedsYou.svelte";
@@ -14,5 +15,5 @@ export interface NowProps {
 }
 
 /** The sections of Now's two columns, from the top. One that has nothing to say renders nothing. */
-export const main: Component<NowProps>[] = [NeedsYou, OpenPacket, SinceLastLook];
+export const main: Component<NowProps>[] = [NeedsYou, OpenPacket, Agent, SinceLastLook];
 export const side: Component<NowProps>[] = [Readiness, GateSummary, AskPolicy];

@@ -1,4 +1,5 @@
 import type { Component } from "svelte";
+import Agents from "./Agents.svelte";
 import Appearance from "./Appearance.svelte";
 import Approvers from "./Approvers.svelte";
 import CommandLine from "./CommandLine.svelte";
@@ -6,4 +7,4 @@ import SigningKey from "./SigningKey.svelte";
 import Updates from "./Updates.svelte";
 
 /** The sections of Settings, from the top. */
-export const sections: Component[] = [SigningKey, Approvers, CommandLine, Appearance, Updates];
+export const sections: Component[] = [SigningKey, Approvers, Agents, CommandLine, Appearance, Updates];
