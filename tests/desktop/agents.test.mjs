@@ -29,7 +29,8 @@ const window = await desktop.launch(project.root);
 
 async function start() {
   await window.click("Start", `${AGENT_SECTION} button`);
-  await window.sees("Claude Code", "[role=dialog]");
+  await window.sees("Side by side");
+  assert.equal(await window.run(() => document.querySelector("[role=dialog] select").value), "claude");
   await window.click("Start");
 }
 

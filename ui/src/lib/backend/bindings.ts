@@ -5,6 +5,18 @@ import * as __TAURI_EVENT from "@tauri-apps/api/event";
 
 /** Commands */
 export const commands = {
+	agentConnections: (root: string) => __TAURI_INVOKE<AgentConnection[]>("agent_connections", { root }),
+	connectAgent: (root: string, agent: Agent, connect: boolean) => __TAURI_INVOKE<AgentFileChange[]>("connect_agent", { root, agent, connect }),
+	/**  Runs `sprag drive` to its end. As a job it holds back updates, and ends with the app. */
+	drive: (root: string, choices: DriveChoices, reporter: Channel<ProjectProgress[]>) => __TAURI_INVOKE<null>("drive", { root, choices, reporter }),
+	/**
+	 *  Answers once there is something newer than the version `seen`. A drive's output comes too fast
+	 *  to count as a change of the project, which has every screen look again.
+	 */
+	driveNews: (root: string, seen: string | null) => __TAURI_INVOKE<DriveNews>("drive_news", { root, seen }),
+	driveOffer: (root: string) => __TAURI_INVOKE<DriveOffer>("drive_offer", { root }),
+	driving: (root: string) => __TAURI_INVOKE<Driving>("driving", { root }),
+	orderDrive: (root: string, order: DriveOrder) => __TAURI_INVOKE<boolean>("order_drive", { root, order }),
 	/**  Gives the request that an approver must accept, unless the key is the first. */
 	enrol: (root: string, key: string) => __TAURI_INVOKE<RequestView | null>("enrol", { root, key }),
 	pinApprover: (key: string, pinned: boolean) => __TAURI_INVOKE<null>("pin_approver", { key, pinned }),
@@ -109,6 +121,50 @@ export type Action = { kind: "advance"; from: string; to: string; retire: Retire
 { kind: "redact"; entry: string; copy: string } | 
 /**  Entries or blobs that are lost for good, or that lack authority, and that `audit` is to stop naming. */
 { kind: "write-off"; hashes: string[] };
+
+export type Agent = "claude" | "codex" | "gemini" | "cursor";
+
+/**  How one agent stands in one project. */
+export type AgentConnection = {
+	agent: Agent,
+	title: string,
+	/**  Where its program is on this machine. */
+	program: string | null,
+	installed: boolean,
+	/**  What the person still has to do in the agent itself. */
+	lastStep: string,
+};
+
+export type AgentFileAction = "create" | "edit" | "remove" | "unchanged";
+
+export type AgentFileChange = {
+	path: string,
+	action: AgentFileAction,
+	/**  What Sprag keeps in the file. */
+	holds: string,
+};
+
+export type AgentLineKind = 
+/**  The agent's own words. */
+"said" | "tool" | "error" | 
+/**  Sprag's word on what happened. */
+"sprag";
+
+export type AgentLine = {
+	packet: string | null,
+	kind: AgentLineKind,
+	text: string,
+};
+
+/**  As the agent reported it. */
+export type AgentUsage = {
+	/**  Tokens that were not read from a cache. */
+	input: number,
+	cached: number,
+	output: number,
+	/**  In US dollars, where it is known. */
+	cost: number | null,
+};
 
 export type Approval = {
 	/**  False for a rejection, and when `findings` stand in the way. */
@@ -233,6 +289,73 @@ export type Directive = {
 	time: Time,
 };
 
+/**  These outrank the settings. */
+export type DriveChoices = {
+	/**  An agent's or a profile's name. */
+	agent: string | null,
+	command: string | null,
+	maxPackets: number | null,
+	maxTime: Timeout | null,
+	maxCost: number | null,
+	agentTimeout: Timeout | null,
+	jobs: number | null,
+	/**  Turns the agent's own permission checks off. No file can choose this, since agents write files. */
+	unrestricted: boolean,
+};
+
+/**  What is going on now. */
+export type DriveNews = {
+	running: DriveState | null,
+	order: DriveOrder | null,
+	/**  The last drive ended without a word: it was killed, or the machine went down. */
+	cutOff: boolean,
+	/**  The end of the latest drive's output. */
+	lines: AgentLine[],
+	/**  Changes whenever any of this does. */
+	version: string,
+};
+
+/**  What there is to choose from at the start of a drive. */
+export type DriveOffer = {
+	agents: AgentConnection[],
+	profiles: string[],
+	defaults: DriveChoices,
+};
+
+export type DriveOrder = 
+/**  Once the agents that are at work have finished and been judged. */
+"pause" | "stop";
+
+export type DriveState = {
+	began: Time,
+	done: number,
+	maxPackets: number,
+	/**  Of the sittings that have ended. */
+	usage: AgentUsage,
+	working: DrivenPacket[],
+};
+
+export type DriveStop = {
+	reason: StopReason,
+	message: string,
+	/**  The way on. */
+	hint: string,
+	packet: string | null,
+};
+
+export type DrivenPacket = {
+	packet: string,
+	title: string,
+	doing: string,
+	/**  Of the sitting that is under way. */
+	usage: AgentUsage,
+};
+
+export type Driving = {
+	running: boolean,
+	last: LastDrive | null,
+};
+
 export type ErrorCode = "already-decided" | "ambiguous-id" | "bad-config" | "bad-input" | "bad-key" | "bad-plan" | "cancelled" | "cannot-fail" | "capability-gap" | "cycle" | "disk" | "empty-plan" | "files-changed" | "index" | "key-locked" | "log-damaged" | "no-packet" | "no-project" | "no-reading" | "not-enrolled" | "not-found" | "not-ready" | "not-started" | "packet-open" | "paused" | "plan-changed" | "request-refreshed" | "rule-clash" | "secret" | "several-packets" | "timed-out" | "too-large" | "unclear-stage" | "update-failed" | "update-refused" | "update-sprag" | "updates-not-set-up" | "usage" | "wrong-passphrase";
 
 export type Evidence = {
@@ -255,7 +378,7 @@ export type FileDiff = {
 
 export type FileStatus = "added" | "modified" | "removed";
 
-export type FindingCode = "no-change" | "read-only-changed" | "out-of-scope" | "gate-failed" | "criterion-failed" | "axis-unproven" | "regression" | "no-proof" | "self-review-missing" | "files-changed" | "measure-worse" | "council-refused" | "banned-phrase" | "fixed-phrase-lost" | "rule-clash" | "standards-changed" | "directive-unanswered" | "rejected" | "tool-error" | "weakened" | "sign-off-needed";
+export type FindingCode = "no-change" | "read-only-changed" | "out-of-scope" | "gate-failed" | "criterion-failed" | "axis-unproven" | "regression" | "conflict" | "no-proof" | "self-review-missing" | "files-changed" | "measure-worse" | "council-refused" | "banned-phrase" | "fixed-phrase-lost" | "rule-clash" | "standards-changed" | "directive-unanswered" | "rejected" | "tool-error" | "weakened" | "sign-off-needed";
 
 /**  One problem that a tool reported. Its JSON is hyperfixer's. */
 export type Finding = {
@@ -371,6 +494,13 @@ export type Judgement = {
 	digest: string,
 };
 
+export type LastDrive = {
+	time: Time,
+	/**  None while it runs, or if it was cut off. */
+	stop: DriveStop | null,
+	packets: PacketUsage[],
+};
+
 /**  The last verdict, and whether the config and files are still those that it judged. */
 export type LastVerdict = {
 	verdict: Verdict,
@@ -481,6 +611,15 @@ export type Overview = {
 };
 
 export type PacketState = "planned" | "open" | "blocked" | "done" | "dropped";
+
+/**  All that driven agents have used on one packet. */
+export type PacketUsage = {
+	packet: string,
+	title: string,
+	state: PacketState,
+	sittings: number,
+	usage: AgentUsage,
+};
 
 export type PacketView = {
 	id: string,
@@ -915,6 +1054,8 @@ export type Status = {
 	badEntries: number,
 	next: Next,
 };
+
+export type StopReason = "target-proven" | "no-more-work" | "packet-budget" | "time-budget" | "cost-budget" | "paused" | "interrupted" | "request" | "blocked" | "policy" | "safety-floor" | "no-progress" | "conflict" | "agent-failed" | "usage-limit" | "tool-error";
 
 export type Stream = "stdout" | "stderr";
 

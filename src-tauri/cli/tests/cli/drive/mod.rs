@@ -167,7 +167,7 @@ fn a_killed_drive_is_picked_up_and_its_agent_ended() {
     assert!(p.json(&["drive", "--command", HONEST], 2)["error"]["message"].to_string().contains("already"));
     first.kill().and_then(|()| first.wait()).unwrap();
     assert!(p.is_running(&p.noted("started")));
-    p.drive(HONEST, &["--max-packets", "1"], "packet-budget", 0);
+    p.drive(HONEST, &[], "no-more-work", 0);
     assert!(!p.is_running(&p.noted("started")));
     assert_eq!((p.packet_states(), p.read("half")), (vec!["done".into()], "half\n".into()));
 }

@@ -42,7 +42,7 @@ fn a_weakened_test_waits_for_the_person_and_their_waiver_needs_no_new_agent() {
     assert_eq!((codes(&report), p.packet_states()), (vec!["weakened"], vec!["open".into()]));
     p.drive("echo > ~/ran", &[], "request", 4);
     p.approve(p.status()["requests"][0]["id"].as_str().unwrap(), 0);
-    p.drive("echo > ~/ran", &["--max-packets", "1"], "packet-budget", 0);
+    p.drive("echo > ~/ran", &[], "no-more-work", 0);
     assert_eq!((p.packet_states(), p.noted("ran")), (vec!["done".into()], String::new()));
 }
 
