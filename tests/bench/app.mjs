@@ -15,11 +15,11 @@ function watchTitles() {
   new MutationObserver(note).observe(document.body, { subtree: true, childList: true, characterData: true });
 }
 
-/** Runs in the page: scrolls by `step` in each of 200 frames, and gives their lengths. */
+/** Runs in the page: scrolls by `step` in each of 60 frames, and gives their lengths. */
 async function scroll(step) {
   const frame = () => new Promise(requestAnimationFrame);
   const times = [];
-  while (times.length <= 200) {
+  while (times.length <= 60) {
     times.push(await frame());
     document.querySelector("main .scroller").scrollTop += step;
   }

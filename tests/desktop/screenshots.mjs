@@ -20,7 +20,7 @@ try {
   const window = await desktop.launch();
   await photograph("welcome");
   await window.click("Open the demo project");
-  await window.click("Advance to Usable MVP");
+  await window.click("Advance to Usable MVP", "[aria-label='Needs you'] button");
   await window.sees("Changes");
   await photograph("review");
   await window.click("Approve");
@@ -41,7 +41,7 @@ try {
   await window.sees("No packet is open");
   await photograph("fresh");
   other.weaken();
-  await window.click("Accept weaker checks");
+  await window.click("Accept weaker checks", "[aria-label='Needs you'] button");
   await window.sees("What got weaker");
   await photograph("waiver");
 

@@ -90,11 +90,12 @@
     grid-template-columns: clamp(184px, 17vw, 232px) minmax(0, 1fr);
     height: 100%;
   }
+  /* It does not clip: masking its round corners makes each scrolled frame cost about three times as much. */
   main {
     display: flex;
     flex-direction: column;
+    min-height: 0;
     margin: 8px 8px 8px 0;
-    overflow: hidden;
     border: 1px solid var(--line);
     border-radius: 12px;
     background: var(--page);

@@ -133,6 +133,8 @@ export function keepWorking(demo) {
       "self.assertRaises(ValueError, Store(path).delete, 0)",
     ]),
   });
+  demo.sprag("note", "decision", "Notes are numbered from 1, as the list shows them");
+  demo.sprag("loop", "open", "Should a deleted note go to a bin first?", "--due", "yesterday");
   demo.spragExits(1, "check");
   demo.sprag("verify", "--axis", "core_ux", "--", ...unittest("cli"));
   demo.sprag("verify", "--", ...unittest("delete"));

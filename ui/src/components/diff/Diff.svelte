@@ -141,6 +141,11 @@
   .jump:hover {
     color: var(--accent);
   }
+  /* The list turns the pointer off at each scroll and on after it, which would restyle every row twice. */
+  .diff > :global(:last-child) {
+    /* biome-ignore lint/complexity/noImportantStyles: it must beat an inline style */
+    pointer-events: auto !important;
+  }
   .pinned {
     position: sticky;
     z-index: 1;

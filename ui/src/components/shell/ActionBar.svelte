@@ -31,6 +31,7 @@
     flex: none;
     padding: 12px var(--gutter);
     border-top: 1px solid var(--line);
+    border-radius: 0 0 11px 11px;
     background: var(--card);
   }
   .progress {

@@ -223,6 +223,30 @@ export type Checks = {
 	plan: PinnedField[],
 };
 
+export type CitationView = {
+	id: string,
+	/**  None when this branch's log lacks the note. */
+	text: string | null,
+	stale: boolean,
+	/**  The current note that stands in its place. */
+	successor: string | null,
+};
+
+/**  Paths start at the project's root and stay inside it. */
+export type Claim = { is: "exists"; path: string } | { is: "absent"; path: string } | { is: "hash"; path: string; sha256: string } | 
+/**  Letter case and line breaks make no difference, here or to `Lacks`. */
+{ is: "contains"; path: string; text: string } | 
+/**  The file exists, and holds none of the phrases. */
+{ is: "lacks"; path: string; phrases: string[] } | { is: "words"; path: string; min: number; max: number | null } | 
+/**  The Markdown file has these headings, each with something under it. */
+{ is: "sections"; path: string; headings: string[] } | 
+/**  A table (CSV, TSV or Markdown) has at least `min` rows, and every row fills these columns. */
+{ is: "rows"; path: string; min: number; columns: string[] } | 
+/**  The folder holds at least `min` files that are not empty, at any depth. */
+{ is: "files"; path: string; min: number } | 
+/**  A shell line. */
+{ is: "exits"; command: string; code: number; prints: string | null };
+
 /**  An array is argv, with no shell. A string runs in the platform's shell. */
 export type Command = string[] | string;
 
@@ -256,6 +280,16 @@ export type CriterionView = {
 	/**  It passed before the work began, so it proves nothing new. */
 	alreadyPassed: boolean,
 	evidence: Evidence | null,
+};
+
+export type Cycle = {
+	/**  As it was typed. */
+	every: string,
+	/**  How many were closed. */
+	rounds: number,
+	/**  The packets that each round repeats, and this round's copies of them. */
+	packets: string[],
+	underWay: string[],
 };
 
 export type DecisionView = {
@@ -356,7 +390,7 @@ export type Driving = {
 	last: LastDrive | null,
 };
 
-export type ErrorCode = "already-decided" | "ambiguous-id" | "bad-config" | "bad-input" | "bad-key" | "bad-plan" | "cancelled" | "cannot-fail" | "capability-gap" | "cycle" | "disk" | "empty-plan" | "files-changed" | "index" | "key-locked" | "log-damaged" | "no-packet" | "no-project" | "no-reading" | "not-enrolled" | "not-found" | "not-ready" | "not-started" | "packet-open" | "paused" | "plan-changed" | "request-refreshed" | "rule-clash" | "secret" | "several-packets" | "timed-out" | "too-large" | "unclear-stage" | "update-failed" | "update-refused" | "update-sprag" | "updates-not-set-up" | "usage" | "wrong-passphrase";
+export type ErrorCode = "already-decided" | "ambiguous-id" | "bad-config" | "bad-input" | "bad-key" | "bad-plan" | "cancelled" | "cannot-fail" | "capability-gap" | "cycle" | "disk" | "empty-plan" | "false-claim" | "files-changed" | "index" | "key-locked" | "log-damaged" | "needs-evidence" | "no-packet" | "no-project" | "no-reading" | "not-enrolled" | "not-found" | "not-ready" | "not-started" | "packet-open" | "paused" | "plan-changed" | "request-refreshed" | "rule-clash" | "secret" | "several-packets" | "superseded" | "timed-out" | "too-large" | "unclear-stage" | "update-failed" | "update-refused" | "update-sprag" | "updates-not-set-up" | "usage" | "would-overwrite" | "wrong-passphrase";
 
 export type Evidence = {
 	id: string,
@@ -378,7 +412,7 @@ export type FileDiff = {
 
 export type FileStatus = "added" | "modified" | "removed";
 
-export type FindingCode = "no-change" | "read-only-changed" | "out-of-scope" | "gate-failed" | "criterion-failed" | "axis-unproven" | "regression" | "conflict" | "no-proof" | "self-review-missing" | "files-changed" | "measure-worse" | "council-refused" | "banned-phrase" | "fixed-phrase-lost" | "rule-clash" | "standards-changed" | "directive-unanswered" | "rejected" | "tool-error" | "weakened" | "sign-off-needed";
+export type FindingCode = "no-change" | "read-only-changed" | "out-of-scope" | "gate-failed" | "criterion-failed" | "axis-unproven" | "regression" | "conflict" | "no-proof" | "stale-citation" | "self-review-missing" | "files-changed" | "measure-worse" | "council-refused" | "banned-phrase" | "fixed-phrase-lost" | "rule-clash" | "standards-changed" | "directive-unanswered" | "rejected" | "tool-error" | "weakened" | "sign-off-needed";
 
 /**  One problem that a tool reported. Its JSON is hyperfixer's. */
 export type Finding = {
@@ -512,12 +546,20 @@ export type LineKind = "context" | "added" | "removed";
 export type Loop = {
 	id: string,
 	text: string,
+	/**  None for the person. */
+	owner: string | null,
 	opened: Time,
 	due: Time,
+	/**  How often it was put off. */
+	snoozes: number,
 	/**  The packet that it blocks. */
 	packet: string | null,
+	cycle: Cycle | null,
 	closed: Time | null,
+	/**  Of a cycle, its last round's summary. */
 	resolution: string | null,
+	claim: Claim | null,
+	origin: Origin | null,
 };
 
 /**  What a measurement is held to. */
@@ -640,6 +682,7 @@ export type PacketView = {
 	scope: string[],
 	after: string[],
 	readOnly: boolean,
+	cites: CitationView[],
 	/**  From the last `complete`. */
 	findings: ProofFinding[],
 	gates: GateRun[],
