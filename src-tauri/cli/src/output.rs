@@ -40,6 +40,11 @@ impl Output {
         if self.json { Ok(()) } else { delivered(styled(io::stdout(), write)) }
     }
 
+    /// Prints a document byte for byte.
+    pub fn verbatim(self, text: &str) -> Result<()> {
+        delivered(io::stdout().write_all(text.as_bytes()))
+    }
+
     /// Says something beside the answer, on stderr.
     pub fn aside(self, write: impl FnOnce(&mut Page)) {
         let _ = styled(io::stderr(), write);

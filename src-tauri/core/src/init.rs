@@ -125,7 +125,16 @@ impl Project {
 
     /// Safe to run again: it adds only what is missing.
     pub fn init(folder: &Path, host: Host, options: InitOptions) -> Result<(Self, Initialised)> {
-        let mut preview = Self::preview_init(folder)?;
+        Self::init_as(Self::preview_init(folder)?, folder, host, options)
+    }
+
+    /// Writes what the preview says.
+    pub(crate) fn init_as(
+        mut preview: InitPreview,
+        folder: &Path,
+        host: Host,
+        options: InitOptions,
+    ) -> Result<(Self, Initialised)> {
         let log = folder.join(LOG);
         fs::create_dir_all(&log).at(&log)?;
         for (path, text) in OWN_FILES.into_iter().filter(|(path, _)| !folder.join(path).exists()) {

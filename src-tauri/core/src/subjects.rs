@@ -18,6 +18,7 @@ const KINDS: &[Kind] = &[
     Kind::of::<crate::drive::Drive>(),
     Kind::of::<crate::evidence::Evidence>(),
     Kind::of::<crate::evidence::Review>(),
+    Kind::of::<crate::import::Record>(),
     Kind::of::<crate::loops::Loop>(),
     Kind::of::<crate::note::Note>(),
     Kind::of::<crate::packet::Packet>(),

@@ -113,6 +113,12 @@ export class Desktop {
     this.xdotool("windowactivate", "--sync", this.#xWindow("Sprag"), "key", ...keys);
   }
 
+  /** Types a path into the system's file dialog that has this title. */
+  answerFileDialog(title, path) {
+    this.xdotool("windowactivate", "--sync", this.#xWindow(title), "key", "ctrl+a");
+    this.xdotool("type", `${path}\n`);
+  }
+
   async resize(width, height) {
     this.xdotool("windowsize", this.#xWindow("Sprag"), width, height);
     await until(`the page is ${width} wide`, async () => (await this.window.run(() => innerWidth)) === width);

@@ -1,6 +1,6 @@
 <!-- @component What all of a project's screens share: its name, its stage and the tabs. -->
 <script lang="ts">
-  import { ClipboardCopy, FolderX, ListX, RotateCw } from "@lucide/svelte";
+  import { ClipboardCopy, FileDown, FileUp, FolderX, ListX, RotateCw } from "@lucide/svelte";
   import Button from "$components/shared/Button.svelte";
   import Empty from "$components/shared/Empty.svelte";
   import Menu from "$components/shared/Menu.svelte";
@@ -14,6 +14,7 @@
   import { attempt } from "$lib/state/toasts.svelte";
   import { workspace } from "$lib/state/workspace.svelte";
   import { type ScreenProps, screens } from "./screens";
+  import Export from "./transfer/Export.svelte";
 
   let { project, screen, subject }: ScreenProps & { screen: string } = $props();
 
@@ -21,7 +22,11 @@
   const chosen = $derived(screens.find(({ id }) => id === screen) ?? screens[0]);
   const forget = () => attempt(() => workspace.forget(project));
   const copyPath = () => attempt(() => navigator.clipboard.writeText(project.root));
+  const startImport = () => router.go({ page: "import", folder: project.root, source: project.root });
+  let exporting = $state(false);
   const actions: Action[] = $derived([
+    { id: "import", title: "Import…", group: project.name, icon: FileDown, run: startImport },
+    { id: "export", title: "Export…", group: project.name, icon: FileUp, run: () => (exporting = true) },
     {
       id: "copy-path",
       title: "Copy the folder's path",
@@ -62,6 +67,10 @@
     <Menu label="Project menu" {actions} />
   </span>
 </header>
+
+{#if exporting}
+  <Export {project} onclose={() => (exporting = false)} />
+{/if}
 
 {#if failure}
   <Empty icon={FolderX} tone="bad" title={sentence(failure.message)} text={sentence(failure.hint)}>

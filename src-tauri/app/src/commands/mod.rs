@@ -10,6 +10,7 @@ mod projects;
 mod requests;
 mod rules;
 mod timeline;
+mod transfer;
 mod updates;
 mod window;
 
@@ -68,6 +69,11 @@ pub fn all() -> Builder<Wry> {
             rules::set_policy,
             timeline::raw_entry,
             timeline::timeline,
+            transfer::export_choices,
+            transfer::export_text,
+            transfer::import_into,
+            transfer::preview_import,
+            transfer::save_export,
             updates::check_for_update,
             updates::install_update,
             updates::installation,

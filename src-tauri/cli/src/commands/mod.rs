@@ -20,11 +20,13 @@ mod directive;
 mod doctor;
 mod drive;
 mod drop;
+mod export;
 mod fix;
 mod grant;
 mod handoff;
 mod hint;
 mod hook;
+mod import;
 mod inbox;
 mod init;
 mod install;
@@ -145,6 +147,7 @@ pub static TOPICS: &[(&str, &[Entry])] = &[
     ("History", &[
         command!("timeline", timeline),
         command!("output", output),
+        command!("export", export),
         command!("audit", audit),
         command!("repair", repair),
         command!("redact", redact),
@@ -152,6 +155,7 @@ pub static TOPICS: &[(&str, &[Entry])] = &[
     ]),
     ("Set-up", &[
         command!("init", init),
+        command!("import", import),
         command!("install", install),
         command!("uninstall", uninstall),
         command!("doctor", doctor),

@@ -268,6 +268,7 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
                 show::citations(page, &packet.cites);
                 show::findings(page, &packet.findings);
                 show::weakened(page, &packet.noted);
+                detail.history.iter().for_each(|record| page.put(Tone::Faint, record.sentence()).end());
                 page.table(detail.evidence.iter().map(|it| {
                     let outcome = text::name_of(&it.run.outcome);
                     [

@@ -14,6 +14,7 @@ mod project;
 mod reference;
 mod rules;
 mod spine;
+mod transfer;
 #[cfg(unix)]
 mod tutorial;
 mod weakening;

@@ -83,7 +83,7 @@ impl Project {
             let opening = packet.and_then(|packet| packet.opening.as_ref());
             let opened_on = opening.map(|opening| &opening.baseline);
             let baseline = self.comparable(floor.content, opened_on, content, &mut items)?;
-            items.extend(self.weakened_files(&baseline, content, commands(config, packet))?);
+            items.extend(self.weakened_files(&baseline, content, commands(standing, config, packet))?);
             items.extend(counts::of_gates(config, &floor.gates, gates, opening.map(|it| it.time)));
             since = Some(baseline);
         }
@@ -178,10 +178,11 @@ impl Project {
     }
 }
 
-fn commands(config: &Checker, packet: Option<&Packet>) -> Vec<String> {
+fn commands(standing: &Standing, config: &Checker, packet: Option<&Packet>) -> Vec<String> {
     let gates = config.gates.iter().filter(|gate| gate.enabled).filter_map(|gate| {
         Some(Runnable { command: gate.command.clone()?, cwd: gate.cwd.clone(), timeout: None }.shell_line())
     });
     let criteria = packet.into_iter().flat_map(|packet| &packet.brief.criteria).filter_map(|it| it.command());
-    gates.chain(criteria.map(|run| run.shell_line())).collect()
+    let of_rules = standing.rulebook.rules.iter().filter_map(|rule| Some(rule.run.as_ref()?.shell_line()));
+    gates.chain(criteria.map(|run| run.shell_line())).chain(of_rules).collect()
 }

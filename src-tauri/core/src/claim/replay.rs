@@ -8,6 +8,7 @@ use crate::{
     Error, ErrorCode, Project, Result,
     evidence::{Evidence, tag},
     history::{Audit, Problem, ProblemCode},
+    import::Record,
     journal::{ALL, Subject},
     loops::Loop,
     note::{self, Note},
@@ -87,8 +88,13 @@ impl Project {
             (id, claim.and_then(|claim| claim.checked(run.runnable.cwd.as_deref()).ok()))
         });
 
+        // Sprag's own try of a claim stands in for another tool's.
+        let mut imported = self.journal.tagged::<Record>(Record::CLAIMS, ALL)?;
+        imported.retain(|it| it.claim.as_ref().is_some_and(|claim| !seen.contains(&claim.runnable().key())));
+        let imported = imported.into_iter().map(|it| (it.origin.id, it.claim));
+
         let mut tried = Vec::new();
-        for (subject, claim) in notes.chain(loops).chain(runs) {
+        for (subject, claim) in notes.chain(loops).chain(runs).chain(imported) {
             let Some(claim) = claim else { continue };
             // A closed loop cannot be withdrawn, so its claim is given up by a later try that fails.
             if subject.starts_with(Loop::PREFIX)

@@ -22,6 +22,8 @@ pub struct Writer<'a> {
     privacy: &'a Privacy,
     scratch: &'a Path,
     events: Vec<Event>,
+    /// About how much of an entry those would fill.
+    bytes: usize,
     lock: Lock<'a>,
 }
 
@@ -39,7 +41,7 @@ impl Journal {
             );
             return Err(Error::new(ErrorCode::UpdateSprag, message, "Update Sprag, then try again."));
         }
-        Ok(Writer { journal: self, host, privacy, scratch, events: Vec::new(), lock })
+        Ok(Writer { journal: self, host, privacy, scratch, events: Vec::new(), bytes: 0, lock })
     }
 }
 
@@ -65,6 +67,7 @@ impl Writer<'_> {
         if data.get("signature").is_none() && kind != super::stand_in::CLEANED {
             self.privacy.admit(&mut data)?;
         }
+        self.bytes += id.len() + kind.len() + data.to_string().len();
         self.events.push(Event { subject: id.into(), parents: self.parents(id)?, kind, data });
         Ok(())
     }
@@ -76,11 +79,17 @@ impl Writer<'_> {
         Ok(id)
     }
 
+    /// For more events than one entry holds. Call it only where those so far make sense alone.
+    pub fn commit_if_large(&mut self) -> Result<()> {
+        if self.bytes > MAX_ENTRY_BYTES / 4 { self.commit() } else { Ok(()) }
+    }
+
     /// Writes the events added so far, if there are any. Once this returns they survive a crash.
     pub fn commit(&mut self) -> Result<()> {
         if self.events.is_empty() {
             return Ok(());
         }
+        self.bytes = 0;
         let Journal { db, store, witnesses, .. } = self.journal;
         let heads: Vec<(String, u32)> = db
             .prepare_cached("SELECT hash, height FROM heads ORDER BY height DESC, hash LIMIT ?")?

@@ -3,9 +3,9 @@
 use serde::Deserialize;
 use specta::Type;
 
-use super::{Body, HypothesisState, Note, NoteEvent, NoteKind};
+use super::{Body, Note, NoteEvent, NoteKind};
 use crate::{
-    Error, ErrorCode, Origin, Project, Result, Time,
+    Error, ErrorCode, Project, Result,
     claim::Claim,
     journal::Writer,
     packet::Scope,
@@ -63,21 +63,6 @@ impl Project {
         for old in &supersedes {
             self.supersede(writer, old, Some(&id), None)?;
         }
-        Ok(id)
-    }
-
-    /// Adds another tool's note with its own date, as part of a larger entry. Nothing is looked up, so its
-    /// citations and successors are for the caller to add as events.
-    pub fn put_imported_note(
-        &self,
-        writer: &mut Writer,
-        new: &NewNote,
-        origin: Origin,
-        time: Option<Time>,
-        state: Option<HypothesisState>,
-    ) -> Result<String> {
-        let id = writer.start::<Note>(NoteEvent::Added(Box::new(plain_body(new)?)))?;
-        writer.add::<Note>(&id, NoteEvent::Imported { origin, time, state })?;
         Ok(id)
     }
 

@@ -56,7 +56,11 @@ impl Citation {
 
 impl Note {
     fn hash(&self) -> String {
-        sprag_log::hash(format!("{}\n{}", self.body.kind.name(), self.body.text))
+        Self::hash_of(self.body.kind, &self.body.text)
+    }
+
+    pub(crate) fn hash_of(kind: super::NoteKind, text: &str) -> String {
+        sprag_log::hash(format!("{}\n{text}", kind.name()))
     }
 }
 

@@ -7,9 +7,8 @@ use specta::Type;
 
 use super::{Brief, Packet, PacketEvent, PacketOptions, PacketState, order};
 use crate::{
-    Error, ErrorCode, Origin, Project, Result, Time, document,
+    Error, ErrorCode, Origin, Project, Result, document,
     journal::{Subject, Writer},
-    loops::{DEFAULT_WAIT, Loop, LoopEvent},
     text,
 };
 
@@ -32,7 +31,7 @@ pub struct PacketDraft {
 #[derive(Clone, Debug)]
 pub struct Imported {
     pub origin: Origin,
-    /// An open one arrives as planned, since it has no baseline. A blocked one gets a loop.
+    /// An open one arrives as planned, since it has no baseline. A blocked one waits for `resume`.
     pub state: PacketState,
     /// Why it was blocked or dropped.
     pub reason: Option<String>,
@@ -159,40 +158,17 @@ impl Project {
     /// Commits the packets with whatever else the writer holds, in as many entries as they need.
     pub(crate) fn write_packets(&self, writer: &mut Writer, packets: Vec<Prepared>) -> Result<()> {
         let height = writer.height()?;
-        let mut bytes = 0;
         for Prepared { id, brief, imported, position } in packets {
             let brief = Brief { rank: order::rank(height, position), ..brief };
             let event = match imported {
                 None => PacketEvent::Planned(brief),
-                Some(imported) => self.import_event(writer, &id, brief, imported)?,
+                Some(Imported { origin, state, reason }) => {
+                    PacketEvent::Imported { brief, origin, state, reason }
+                }
             };
-            bytes += serde_json::to_vec(&event).map_or(0, |json| json.len());
             writer.add::<Packet>(&id, event)?;
-            if bytes > sprag_log::MAX_ENTRY_BYTES / 3 {
-                writer.commit()?;
-                bytes = 0;
-            }
+            writer.commit_if_large()?;
         }
         writer.commit()
-    }
-
-    fn import_event(
-        &self,
-        writer: &mut Writer,
-        id: &str,
-        brief: Brief,
-        Imported { origin, state, reason }: Imported,
-    ) -> Result<PacketEvent> {
-        let reason = reason.map(|reason| text::clip(&self.privacy.clean(&reason), text::MAX_TEXT_BYTES));
-        let waits_on = (state == PacketState::Blocked).then(|| {
-            writer.start::<Loop>(LoopEvent::Opened {
-                text: reason
-                    .clone()
-                    .unwrap_or_else(|| format!("Blocked in {}: {}", origin.tool, brief.title)),
-                due: Time(self.host.now().0 + DEFAULT_WAIT),
-                packet: Some(id.into()),
-            })
-        });
-        Ok(PacketEvent::Imported { brief, origin, state, reason, waits_on: waits_on.transpose()? })
     }
 }

@@ -18,6 +18,8 @@ use serde::{Deserialize, Serialize};
 use specta::Type;
 use sprag_gates::tree::Baseline;
 
+pub use breakdown::MAX_PACKETS;
+pub(crate) use breakdown::Prepared;
 pub use breakdown::{Imported, PacketDraft, Planned};
 pub use complete::{CompleteOptions, Completion};
 pub use criterion::{Criterion, Means};
@@ -115,14 +117,7 @@ pub enum PacketEvent {
     Planned(Brief),
     /// In place of `packet.planned`. A state that came with it is the other tool's word, and no proof.
     #[serde(rename = "packet.imported")]
-    Imported {
-        brief: Brief,
-        origin: Origin,
-        state: PacketState,
-        reason: Option<String>,
-        #[serde(rename = "loop")]
-        waits_on: Option<String>,
-    },
+    Imported { brief: Brief, origin: Origin, state: PacketState, reason: Option<String> },
     /// Holds only before work has begun.
     #[serde(rename = "packet.edited")]
     Edited(Brief),
@@ -291,15 +286,11 @@ impl Subject for Packet {
                 }
                 (
                     None,
-                    Recorded {
-                        event: PacketEvent::Imported { brief, origin, state, reason, waits_on },
-                        time,
-                        ..
-                    },
+                    Recorded { event: PacketEvent::Imported { brief, origin, state, reason }, time, .. },
                 ) => {
                     let state = if state == PacketState::Open { PacketState::Planned } else { state };
                     let origin = Some(origin);
-                    packet = Some(Self { state, reason, waits_on, origin, ..Self::new(id, brief, time) });
+                    packet = Some(Self { state, reason, origin, ..Self::new(id, brief, time) });
                 }
                 (None, _) => {}
             }

@@ -91,7 +91,8 @@ impl Packet {
         }
         tags.extend(self.phase_tag());
         tags.extend(stage.map(|stage| Self::holding(track, stage)));
-        if self.state != PacketState::Open {
+        // One that was imported as blocked has no loop whose closing would give it its turn.
+        if self.state == PacketState::Planned || self.waits_on.is_some() {
             tags.push(turns::turn(&line(track, stage), rank));
             tags.extend(after.iter().chain(&self.waits_on).map(|id| turns::after(id)));
         }

@@ -87,6 +87,8 @@ pub struct PacketDetail {
     pub packet: PacketView,
     /// The newest first.
     pub evidence: Vec<Evidence>,
+    /// What another tool had logged of it, the oldest first.
+    pub history: Vec<crate::import::Record>,
     /// From its baseline to the files as they are now, while those are still its own work.
     pub diff: Option<Diff>,
 }
@@ -121,7 +123,13 @@ impl Project {
             None => None,
         };
         let evidence = self.journal.tagged(&tag::in_packet(&packet.id), ALL)?;
-        Ok(PacketDetail { packet: self.packet_view(&self.standing()?, packet, &content)?, evidence, diff })
+        let history = self.history_of(&packet.id)?;
+        Ok(PacketDetail {
+            packet: self.packet_view(&self.standing()?, packet, &content)?,
+            evidence,
+            history,
+            diff,
+        })
     }
 
     pub(crate) fn packet_view(

@@ -8,6 +8,7 @@ use crate::{
     Error, ErrorCode, Finding, FindingCode, Project, Result, Time,
     approval::{Standing, StandingEvent},
     journal::Subject,
+    note::{NewNote, NoteKind},
     request::Action,
     text,
 };
@@ -49,13 +50,17 @@ impl Project {
         Ok(self.standing()?.rulebook.directives)
     }
 
+    /// The directive goes on in the ledger, as a decision.
     pub fn acknowledge(&self, id: &str, reply: &str) -> Result<Directive> {
         let reply = text::required("reply", reply)?;
         let mut writer = self.writer()?;
         let directive = self.directive(id)?;
+        let decision = NewNote::new(NoteKind::Decision, &directive.text);
+        self.put_note(&mut writer, NewNote { tags: vec!["directive".into()], ..decision }, None)?;
         let event = StandingEvent::Acknowledged { directive: directive.id.clone(), reply };
         writer.add::<Standing>(Standing::PREFIX, event)?;
         writer.commit()?;
+        self.write_ledger_view()?;
         drop(writer);
         self.situation(None)?.write_packet_view()?;
         Ok(directive)

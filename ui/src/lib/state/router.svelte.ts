@@ -1,6 +1,8 @@
 export type Route =
   | { page: "welcome" }
   | { page: "set-up"; folder: string }
+  /** `folder` is the project, or becomes it. */
+  | { page: "import"; folder: string; source: string }
   | { page: "inbox" }
   | { page: "settings" }
   /** `subject` is the thing to open on that screen, such as a packet's id. */

@@ -3,6 +3,13 @@ import { Project } from "./project.svelte";
 import { router } from "./router.svelte";
 import { attempt } from "./toasts.svelte";
 
+/** Files that cannot be read count too, so that the person is told why. */
+const holdsOtherWork = (folder: string) =>
+  commands.previewImport(folder, false).then(
+    (found) => found.length > 0,
+    () => true,
+  );
+
 /** The projects that the person works with. */
 class Workspace {
   projects = $state.raw<Project[]>([]);
@@ -46,6 +53,7 @@ class Workspace {
     const { folder, isProject } = await commands.openFolder(path);
     await this.reload();
     if (isProject) router.open(folder);
+    else if (await holdsOtherWork(folder)) router.go({ page: "import", folder, source: folder });
     else router.go({ page: "set-up", folder });
   }
 

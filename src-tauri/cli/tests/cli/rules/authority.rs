@@ -71,5 +71,6 @@ fn a_directive_is_signed_and_holds_the_packet_until_it_is_answered() {
     assert!(project.status()["next"]["text"].as_str().unwrap().contains("Use one file"));
     assert_eq!(codes(&project.json(&["complete"], 1)), ["directive-unanswered"]);
     project.json(&["directive", "ack", &id(&signed["directives"][0]), "It is one file now"], 0);
+    assert_eq!(project.json(&["ledger"], 0)["notes"][0]["text"], "Use one file");
     project.json(&["complete"], 0);
 }
