@@ -68,6 +68,13 @@ export const commands = {
 	setPolicy: (root: string, policy: Policy) => __TAURI_INVOKE<null>("set_policy", { root, policy }),
 	rawEntry: (root: string, hash: string) => __TAURI_INVOKE<RawEntry>("raw_entry", { root, hash }),
 	timeline: (root: string, query: TimelineQuery) => __TAURI_INVOKE<Timeline>("timeline", { root, query }),
+	exportChoices: (root: string) => __TAURI_INVOKE<ExportChoice[]>("export_choices", { root }),
+	exportText: (root: string, format: ExportFormat, selection: ExportSelection) => __TAURI_INVOKE<string>("export_text", { root, format, selection }),
+	/**  A project that this creates gets the person's key at once, as with `set_up`. */
+	importInto: (folder: string, source: string, unverified: boolean) => __TAURI_INVOKE<ImportReport[]>("import_into", { folder, source, unverified }),
+	previewImport: (source: string, unverified: boolean) => __TAURI_INVOKE<ImportReport[]>("preview_import", { source, unverified }),
+	/**  The person names the file in the system's own dialog, so the page cannot choose where to write. */
+	saveExport: (root: string, format: ExportFormat, selection: ExportSelection) => __TAURI_INVOKE<string | null>("save_export", { root, format, selection }),
 	/**  None when this is the newest version. */
 	checkForUpdate: () => __TAURI_INVOKE<NewRelease | null>("check_for_update"),
 	/**  Installs the `version` whose notes the person has seen, and restarts. `percent` follows the download. */
@@ -390,13 +397,30 @@ export type Driving = {
 	last: LastDrive | null,
 };
 
-export type ErrorCode = "already-decided" | "ambiguous-id" | "bad-config" | "bad-input" | "bad-key" | "bad-plan" | "cancelled" | "cannot-fail" | "capability-gap" | "cycle" | "disk" | "empty-plan" | "false-claim" | "files-changed" | "index" | "key-locked" | "log-damaged" | "needs-evidence" | "no-packet" | "no-project" | "no-reading" | "not-enrolled" | "not-found" | "not-ready" | "not-started" | "packet-open" | "paused" | "plan-changed" | "request-refreshed" | "rule-clash" | "secret" | "several-packets" | "superseded" | "timed-out" | "too-large" | "unclear-stage" | "update-failed" | "update-refused" | "update-sprag" | "updates-not-set-up" | "usage" | "would-overwrite" | "wrong-passphrase";
+export type ErrorCode = "already-decided" | "ambiguous-id" | "bad-config" | "bad-input" | "bad-key" | "bad-plan" | "broken-chain" | "cancelled" | "cannot-fail" | "capability-gap" | "cycle" | "disk" | "empty-plan" | "false-claim" | "files-changed" | "index" | "key-locked" | "log-damaged" | "needs-evidence" | "no-packet" | "no-project" | "no-reading" | "not-enrolled" | "not-found" | "not-ready" | "not-started" | "packet-open" | "paused" | "plan-changed" | "request-refreshed" | "rule-clash" | "secret" | "several-packets" | "superseded" | "timed-out" | "too-large" | "unclear-stage" | "update-failed" | "update-refused" | "update-sprag" | "updates-not-set-up" | "usage" | "would-overwrite" | "wrong-passphrase";
 
 export type Evidence = {
 	id: string,
 	entry: string,
 	time: Time,
 } & Run;
+
+/**  Something that a report can be about. */
+export type ExportChoice = {
+	/**  `Stage`, `Track` or `Packet`. */
+	kind: string,
+	id: string,
+	title: string,
+};
+
+export type ExportFormat = "html" | "markdown" | "jsonl";
+
+/**  What a report is about. With nothing named, it is the whole project. */
+export type ExportSelection = {
+	stage: string | null,
+	track: string | null,
+	packets: string[],
+};
 
 export type FileDiff = {
 	path: string,
@@ -482,6 +506,36 @@ export type Grant = {
 export type Hunk = {
 	lines: DiffLine[],
 };
+
+export type ImportCounts = {
+	tracks: number,
+	packets: number,
+	notes: number,
+	loops: number,
+	ideas: number,
+	rules: number,
+	gates: number,
+	/**  Of history. */
+	records: number,
+};
+
+export type ImportReport = {
+	tool: ImportTool,
+	title: string,
+	found: ImportCounts,
+	/**  What was found, in words. */
+	summary: string,
+	/**  None in a preview. */
+	added: ImportCounts | null,
+	/**  The first few packets' titles. */
+	sample: string[],
+	/**  How many texts had a secret masked. */
+	masked: number,
+	/**  What could not be carried over as it was. */
+	unmapped: string[],
+};
+
+export type ImportTool = "hyper-run" | "hyperworker" | "hyperfixer" | "beads" | "task-master" | "backlog-md" | "spec-kit" | "github";
 
 export type Inbox = {
 	/**  The most urgent first. */
