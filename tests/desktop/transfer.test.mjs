@@ -30,7 +30,7 @@ test("a tracker's folder is offered with a preview, imported, and exported again
   await window.click("Project menu");
   await window.click("Export…");
   await window.click("Save…");
-  desktop.answerFileDialog("Export", join(project.root, "report.html"));
+  await desktop.answerFileDialog("Export", join(project.root, "report.html"));
   await until("the report is written", () => existsSync(join(project.root, "report.html")));
   await window.sees("Exported");
   assert.match(project.read("report.html"), /Done in beads, not proven/);

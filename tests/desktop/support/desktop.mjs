@@ -114,9 +114,13 @@ export class Desktop {
   }
 
   /** Types a path into the system's file dialog that has this title. */
-  answerFileDialog(title, path) {
-    this.xdotool("windowactivate", "--sync", this.#xWindow(title), "key", "ctrl+a");
-    this.xdotool("type", `${path}\n`);
+  async answerFileDialog(title, path) {
+    this.xdotool("windowactivate", "--sync", this.#xWindow(title));
+    await pause(500);
+    this.xdotool("key", "ctrl+a");
+    this.xdotool("type", path);
+    await pause(500);
+    this.xdotool("key", "Return");
   }
 
   async resize(width, height) {
