@@ -52,11 +52,18 @@
     onclose();
   }
 
+  // WebKit lets a page copy only during the click, so the text is fetched beforehand.
+  const markdown = untrack(() =>
+    project.live(() => {
+      const asked = selection;
+      if (format !== "markdown") return undefined;
+      return commands.exportText(project.root, format, asked).then((text) => ({ asked, text }));
+    }),
+  );
+  const ready = $derived(JSON.stringify(markdown.value?.asked) === JSON.stringify(selection));
+
   async function copy() {
-    // WebKit lets a page copy only during the click, so it gets the text as a promise.
-    const text = commands.exportText(project.root, format, selection);
-    const blob = text.then((it) => new Blob([it], { type: "text/plain" }));
-    await Promise.all([text, navigator.clipboard.write([new ClipboardItem({ "text/plain": blob })])]);
+    await navigator.clipboard.writeText(markdown.value?.text ?? "");
     toasts.show({ tone: "good", title: "Copied" });
     onclose();
   }
@@ -68,10 +75,10 @@
   {#if format !== "jsonl"}
     <Field label="About"><Select {options} bind:value={about} /></Field>
   {/if}
-  <Problem failure={task.failure} />
+  <Problem failure={task.failure ?? markdown.failure} />
   {#snippet aside()}
     {#if format === "markdown"}
-      <Button icon={ClipboardCopy} onclick={() => task.run(copy)}>Copy</Button>
+      <Button icon={ClipboardCopy} disabled={!ready} onclick={() => task.run(copy)}>Copy</Button>
     {/if}
   {/snippet}
   {#snippet actions()}
