@@ -109,7 +109,7 @@
     data={rows}
     getKey={(row) => row.key}
     itemSize={20}
-    bufferSize={400}
+    bufferSize={800}
     scrollRef={scroller}
     {startMargin}
     onscroll={(now) => (offset = now)}

@@ -22,8 +22,7 @@
 <!-- It stays open while it installs, so that the restart cannot interrupt anything that the person began. -->
 <Modal
   title="Sprag {release.version}"
-  description="You have {updates.installation
-    ?.version}. The download is installed only if its signature holds."
+  description="You have {updates.installation?.version}. The download is checked by its signature."
   locked={task.busy}
   onclose={() => (updates.reading = false)}
   onsubmit={() => task.run(install)}

@@ -119,7 +119,10 @@
   header > button:hover {
     color: var(--ink);
   }
+  /* Contained and opaque, so that scrolling moves what is painted and does not paint it again. */
   .scroller {
+    contain: strict;
+    background: var(--page);
     position: relative;
     flex: 1;
     min-height: 0;
