@@ -27,7 +27,7 @@ const AGENTS: &str = "AGENTS.md";
 pub(crate) const OWN_FILES: [(&str, &str); 2] = [
     (
         ".sprag/.gitignore",
-        "/local/\n/views/\n/mailbox/\n# The log and its blobs are always committed, whatever other rules say.\n!/blobs/\n!/blobs/*\n!/log/\n!/log/*/\n!/log/*/*.json\n",
+        "/local/\n/views/\n/mailbox/\n# The log and its blobs are always committed, whatever other rules say.\n!/blobs/\n!/blobs/*\n!/log/\n!/log/*/\n!/log/*/*.json\n!/log/*/*.pack\n",
     ),
     (
         ".sprag/.gitattributes",

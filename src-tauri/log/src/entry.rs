@@ -54,7 +54,7 @@ pub struct Content {
 pub enum Damage {
     #[error("it is empty")]
     Empty,
-    #[error("its bytes were changed: they no longer hash to its name")]
+    #[error("its bytes were changed, and no longer hash to its name")]
     Changed,
     #[error("it is larger than {MAX_ENTRY_BYTES} bytes")]
     TooLarge,

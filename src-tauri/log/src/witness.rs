@@ -7,7 +7,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use crate::{Entry, hash};
+use crate::{Entry, hash, remove_link};
 
 /// A folder with a file for each day and an entry on each line. Its writers must take turns.
 #[derive(Clone, Debug)]
@@ -26,6 +26,7 @@ impl Witness {
 
     /// Adds the lines of a day's entries. It does not wait for the disk.
     pub fn keep<'a>(&self, day: &str, lines: impl IntoIterator<Item = &'a str>) -> io::Result<()> {
+        [&self.folder, &self.path(day)].into_iter().try_for_each(|path| remove_link(path))?;
         let open = || File::options().create(true).append(true).open(self.path(day));
         let mut file = open().or_else(|_| fs::create_dir_all(&self.folder).and_then(|()| open()))?;
         // The break comes first, so that a line which a crash cut short spoils no other.
@@ -60,7 +61,12 @@ impl Witness {
     }
 
     fn lines(&self, day: &str) -> impl Iterator<Item = (String, Vec<u8>)> {
-        let lines = File::open(self.path(day)).map(|file| BufReader::new(file).split(b'\n'));
+        let plain =
+            self.path(day).symlink_metadata().is_ok_and(|it| it.is_file()) && !self.folder.is_symlink();
+        let lines = plain
+            .then(|| File::open(self.path(day)).ok())
+            .flatten()
+            .map(|file| BufReader::new(file).split(b'\n'));
         let lines = lines.into_iter().flatten().map_while(Result::ok);
         lines.filter(|line| !line.is_empty()).map(|line| (hash(&line), line))
     }

@@ -76,6 +76,8 @@
   <Empty icon={FolderX} tone="bad" title={sentence(failure.message)} text={sentence(failure.hint)}>
     {#if failure.code === "no-project"}
       <Button look="primary" onclick={() => attempt(locate)}>Locate the folder</Button>
+    {:else if failure.code === "log-damaged"}
+      <Button look="primary" onclick={() => (project.log.open = true)}>Check the log</Button>
     {:else}
       <Button icon={RotateCw} onclick={() => project.changed()}>Try again</Button>
     {/if}

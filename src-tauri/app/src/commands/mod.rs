@@ -4,6 +4,7 @@ mod agents;
 mod approvers;
 mod command_line;
 mod gates;
+mod history;
 mod key;
 mod plan;
 mod projects;
@@ -40,6 +41,12 @@ pub fn all() -> Builder<Wry> {
             command_line::install_command_line,
             gates::pipeline,
             gates::run_gates,
+            history::audit,
+            history::checkup,
+            history::compact,
+            history::redact,
+            history::repair,
+            history::write_off,
             key::create_key,
             key::lock_key,
             key::signing_key,

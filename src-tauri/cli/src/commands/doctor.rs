@@ -1,4 +1,5 @@
 use serde_json::json;
+use sprag_agents::{Agent, install};
 use sprag_core::Project;
 use sprag_gates::Problem;
 
@@ -14,7 +15,7 @@ use crate::surroundings;
 /// would not run, a log that git ignores, and all that `audit` finds. Exits 2 on any of these.
 ///
 /// It warns of a `sprag` that is not on the PATH, an approver's key that an agent could use, and
-/// views that were out of date. It runs no gate and changes nothing that is committed.
+/// agents' hooks or views that are out of date. It runs no gate and changes nothing that is committed.
 #[derive(clap::Args)]
 #[command(verbatim_doc_comment)]
 pub struct Args {
@@ -29,8 +30,9 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
     // Gates need no project.
     if Project::find_root(&context.directory).is_some() {
         let project = context.project()?;
-        problems.extend(project.problems());
-        warnings.extend(installation(context).into_iter().chain(project.warnings()));
+        let checkup = project.checkup()?;
+        problems.extend(checkup.problems);
+        warnings.extend(installation(context).into_iter().chain(agents(&project)).chain(checkup.warnings));
     }
     let answer = json!({ "ok": problems.is_empty(), "problems": problems, "warnings": warnings });
     context.output.show(&answer, |page| {
@@ -57,4 +59,23 @@ fn installation(context: &Context) -> Option<Problem> {
     };
     let hint = format!("Put {} first on the PATH.", this.parent()?.display());
     Some(Problem { code: code.into(), message, hint })
+}
+
+/// Connected agents whose hooks or other files are not what `install` would write now.
+fn agents(project: &Project) -> Vec<Problem> {
+    let root = project.root();
+    let program = install::program_name(&surroundings::program(), &project.host().environment, root);
+    let check = |agent: Agent| {
+        let changes = match install::install(root, agent, &program, true) {
+            Ok(changes) => changes,
+            Err(error) => return Some(error.into()),
+        };
+        let path = &changes.iter().find(|change| change.action != install::Action::Unchanged)?.path;
+        Some(Problem {
+            code: "agent-out-of-date".into(),
+            message: format!("{path} does not connect {} to this Sprag as it should.", agent.title()),
+            hint: format!("Run `sprag install {}` again.", agent.name()),
+        })
+    };
+    Agent::ALL.into_iter().filter(|agent| agent.is_installed(root)).filter_map(check).collect()
 }

@@ -13,7 +13,7 @@ use crate::show::history;
 pub struct Args {}
 
 pub fn run(_: Args, context: &Context) -> Result<Exit> {
-    let migrated = Project::open_afresh(&context.directory, context.host())?.migrate()?;
+    let migrated = Project::open_for_repair(&context.directory, context.host())?.migrate()?;
     context.output.show(&migrated, |page| {
         page.line(format_args!("The log has format {}, which is the newest.", migrated.format));
         history::audit(page, &migrated.audit);

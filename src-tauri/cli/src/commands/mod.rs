@@ -12,6 +12,7 @@ mod capture;
 mod check;
 mod cite;
 mod claim;
+mod compact;
 mod complete;
 mod completions;
 mod council;
@@ -151,6 +152,7 @@ pub static TOPICS: &[(&str, &[Entry])] = &[
         command!("audit", audit),
         command!("repair", repair),
         command!("redact", redact),
+        command!("compact", compact),
         command!("migrate", migrate),
     ]),
     ("Set-up", &[

@@ -18,6 +18,8 @@ pub type Copies = HashMap<String, Step>;
 pub struct Signs<'a> {
     pub git: Option<&'a Git<'a>>,
     pub on_this_branch: &'a Traces,
+    /// The entries of those packs on this branch that are gone or changed.
+    pub packed: &'a HashMap<String, Entry>,
     /// Absent entries, each with an entry that names it.
     pub gaps: &'a HashMap<String, String>,
     /// Entries that a signature rests on, each with the signed entry.
@@ -46,7 +48,11 @@ impl Signs<'_> {
         let absent: BTreeSet<&String> = known.filter(|hash| !accounted_for(hash)).collect();
         // Every commit is looked through only when something is not simply on this branch.
         let puzzling = absent.iter().any(|hash| !self.on_this_branch.contains_key(*hash));
-        let anywhere = self.git.filter(|_| puzzling).map(Git::anywhere).unwrap_or_default();
+        let mut anywhere = Traces::new();
+        if let Some(git) = self.git.filter(|_| puzzling) {
+            anywhere = git.anywhere();
+            git.open_packs(&mut anywhere, |hash| !accounted_for(hash));
+        }
         let trace = |hash: &str| self.on_this_branch.get(hash).or_else(|| anywhere.get(hash));
 
         let mut absences = Absences::default();
@@ -82,7 +88,12 @@ impl Signs<'_> {
         for hash in wanted {
             let from_git =
                 || versions(hash).find_map(|(path, id)| committed_copy(hash, path, objects.get(id)?));
-            let copy = self.witnessed.get(hash).map(|entry| restore(entry, "the witness")).or_else(from_git);
+            let copy = self
+                .witnessed
+                .get(hash)
+                .map(|entry| restore(entry, "the witness"))
+                .or_else(|| self.packed.get(hash).map(|entry| restore(entry, "git")))
+                .or_else(from_git);
             absences.copies.extend(copy.map(|copy| (hash.clone(), copy)));
         }
         for (hash, cause) in lost {

@@ -55,6 +55,8 @@ pub struct Audit {
     /// Those that hold.
     pub signatures: u32,
     pub problems: Vec<Problem>,
+    /// Old entries are slowing git down, and `compact` would help.
+    pub crowded: bool,
     /// Worth knowing, and no fault.
     pub notices: Vec<String>,
 }
@@ -79,9 +81,11 @@ impl Project {
             let committed = scope.spawn(|| git.as_ref().map(|git| git.on_this_branch(base.as_deref())));
             (self.journal.survey(&self.host), committed.join().expect("reading git does not panic"))
         });
-        let (survey, (on_this_branch, git_is_whole)) =
+        let (survey, (mut on_this_branch, git_is_whole)) =
             (survey?, committed.unwrap_or((Default::default(), true)));
         let (blobs, testimony) = (Blobs::read(&self.root)?, self.testimony(&survey));
+        let open_packs = |git: &Git| git.open_packs(&mut on_this_branch, |hash| !blobs.whole.contains(hash));
+        let packed = git.as_ref().map(open_packs).unwrap_or_default();
         let stand_ins = self.journal.stand_ins()?;
         let started = self.journal.get::<Standing>(Standing::PREFIX)?;
         let has_start = started.is_some();
@@ -92,6 +96,7 @@ impl Project {
         let signs = Signs {
             git: git.as_ref(),
             on_this_branch: &on_this_branch,
+            packed: &packed,
             gaps: &survey.gaps,
             signed_for: &signed_for,
             witnessed: &testimony.absent,
@@ -101,6 +106,8 @@ impl Project {
                 || blobs.whole.contains(hash)
                 || stand_ins.contains_key(hash)
                 || written_off.contains(hash)
+                // A command may have written it since the survey.
+                || self.journal.indexed_day(hash).is_ok_and(|day| day.is_some())
         };
         let damaged =
             survey.damaged.iter().map(|(_, hash, _)| hash).chain(blobs.changed.iter().map(|(hash, _)| hash));
@@ -109,7 +116,11 @@ impl Project {
         let mut problems = files::problems(&self.root, &survey, &blobs, &absences.copies);
         problems.extend(absences.problems);
         let heads = self.journal.heads()?;
-        let loose = |hash: &str| heads.iter().any(|head| head == hash) && !on_this_branch.contains_key(hash);
+        let loose = |hash: &str| {
+            heads.iter().any(|head| head == hash)
+                && !on_this_branch.contains_key(hash)
+                && !testimony.knows(hash)
+        };
         problems.extend(authority::unauthorised(&standing, &survey, loose));
         problems.extend(self.untrusted_approvers(&standing, options.approvers.as_deref()));
         for (hash, day) in stand_ins.keys().filter_map(|hash| survey.present.get_key_value(hash)) {
@@ -155,11 +166,15 @@ impl Project {
         if survey.unknown > 0 {
             notices.push(format!("This version of Sprag cannot read {}.", count(survey.unknown, "event")));
         }
+        let crowded = self.is_crowded(&survey, &on_this_branch);
+        if crowded {
+            notices.push("The log has enough old files to slow git down. `sprag compact` packs them.".into());
+        }
         if !git_is_whole {
             notices
                 .push("This clone lacks some of git's history, so an earlier removal would not show.".into());
         }
         let (entries, signatures) = (survey.present.len() as u32, standing.decisions.len() as u32);
-        Ok(Audit { ok: problems.is_empty(), entries, signatures, problems, notices })
+        Ok(Audit { ok: problems.is_empty(), entries, signatures, problems, crowded, notices })
     }
 }

@@ -68,7 +68,7 @@ impl Project {
     }
 }
 
-/// An entry that is `loose`, neither committed nor named by another, can be set aside without leaving a hole.
+/// An entry that is `loose` was dropped in by hand, and can be set aside without leaving a hole.
 pub fn unauthorised(standing: &Standing, survey: &Survey, loose: impl Fn(&str) -> bool) -> Vec<Problem> {
     let problem = |(entry, flaw): &(String, Flaw)| {
         let code = match flaw {

@@ -2,6 +2,8 @@
 
 use std::{fs, path::PathBuf};
 
+use serde::Serialize;
+use specta::Type;
 use sprag_gates::Problem;
 
 use super::{
@@ -10,7 +12,7 @@ use super::{
     git::Git,
 };
 use crate::{
-    Error, Project,
+    Error, Project, Result,
     approval::Keyring,
     init::OWN_FILES,
     project::{LOCAL, LOG, VIEWS},
@@ -27,16 +29,30 @@ impl From<Error> for Problem {
     }
 }
 
+#[derive(Clone, Debug, Default, Serialize, Type)]
+pub struct Checkup {
+    pub problems: Vec<Problem>,
+    /// What works as it is, and could bite later.
+    pub warnings: Vec<Problem>,
+}
+
 impl Project {
     /// Faults in the project's set-up and history. The gates have their own check.
-    pub fn problems(&self) -> Vec<Problem> {
+    pub fn checkup(&self) -> Result<Checkup> {
+        let audit = self.audit(&AuditOptions::default())?;
+        let in_log =
+            audit.problems.into_iter().map(|it| problem(&text::name_of(&it.code), it.message, &it.hint));
+        let crowded = audit
+            .crowded
+            .then(|| problem("log-crowded", "Old entries are slowing git down.", "Run `sprag compact`."));
+        Ok(Checkup {
+            problems: in_log.chain(self.set_up_problems()).collect(),
+            warnings: crowded.into_iter().chain(self.warnings()).collect(),
+        })
+    }
+
+    fn set_up_problems(&self) -> Vec<Problem> {
         let mut problems = Vec::new();
-        match self.audit(&AuditOptions::default()) {
-            Ok(audit) => problems.extend(
-                audit.problems.into_iter().map(|it| problem(&text::name_of(&it.code), it.message, &it.hint)),
-            ),
-            Err(error) => problems.push(error.into()),
-        }
         if let Ok(standing) = self.standing() {
             problems.extend(self.plan(&standing.ladder).err().map(Problem::from));
         }
@@ -57,12 +73,11 @@ impl Project {
         problems
     }
 
-    /// What works as it is, and could bite later.
-    pub fn warnings(&self) -> Vec<Problem> {
+    fn warnings(&self) -> Vec<Problem> {
         let mut warnings = Vec::new();
         if let Ok(standing) = self.standing() {
             if standing.approvers.is_empty() {
-                let hint = "Open the project in the app, or run `sprag approver add KEY.pub`.";
+                let hint = "Enrol your key in the app's Settings, or run `sprag approver add KEY.pub`.";
                 warnings.push(problem(
                     "no-approver",
                     "Nobody is enrolled, so an agent could enrol itself.",

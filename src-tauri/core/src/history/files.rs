@@ -3,7 +3,7 @@
 use std::{collections::HashSet, fs, io::Read, path::Path};
 
 use sha2::{Digest, Sha256};
-use sprag_log::{Damage, Entry};
+use sprag_log::{Damage, pack};
 
 use super::{Problem, ProblemCode::*, absent::Copies, problem::Step};
 use crate::{Result, error::At, journal::Survey, project::LOG};
@@ -17,18 +17,23 @@ pub fn entry_path(day: &str, hash: &str) -> String {
     format!("{LOG}/{day}/{hash}.json")
 }
 
-/// The hash that a file of the log or the blobs is named by.
+/// The hash that an entry, a pack or a blob is named by.
 pub fn hash_in(path: &str) -> Option<&str> {
     let name = path.rsplit('/').next()?;
-    let hash = if path.starts_with(LOG) { name.strip_suffix(".json") } else { name.split('.').next() };
+    let in_log = || name.strip_suffix(".json").or_else(|| name.strip_suffix(pack::ENDING));
+    let hash = if path.starts_with(LOG) { in_log() } else { name.split('.').next() };
     let is_plain = !path.contains('\\') && !path.contains("/../");
     hash.filter(|hash| is_plain && sprag_log::is_hash(hash))
 }
 
 /// Every plain file under a folder of the project, by its path from the root.
 pub fn files_under(root: &Path, folder: &str) -> Result<Vec<String>> {
-    let (mut files, mut folders) =
-        (Vec::new(), Vec::from_iter(root.join(folder).is_dir().then(|| folder.to_owned())));
+    let (mut files, mut folders) = (
+        Vec::new(),
+        Vec::from_iter(
+            root.join(folder).symlink_metadata().is_ok_and(|it| it.is_dir()).then(|| folder.to_owned()),
+        ),
+    );
     while let Some(folder) = folders.pop() {
         let place = root.join(&folder);
         for item in fs::read_dir(&place).at(&place)?.flatten() {
@@ -44,6 +49,7 @@ pub fn files_under(root: &Path, folder: &str) -> Result<Vec<String>> {
     Ok(files)
 }
 
+/// The blobs and the packs: files that are named by the hash of all their bytes.
 #[derive(Default)]
 pub struct Blobs {
     /// By hash.
@@ -55,7 +61,8 @@ pub struct Blobs {
 impl Blobs {
     pub fn read(root: &Path) -> Result<Self> {
         let mut blobs = Self::default();
-        for path in files_under(root, BLOBS)? {
+        let packs = files_under(root, LOG)?.into_iter().filter(|path| path.ends_with(pack::ENDING));
+        for path in packs.chain(files_under(root, BLOBS)?) {
             let Some(hash) = hash_in(&path).map(str::to_owned) else { continue };
             if hash_of_file(&root.join(&path)).is_ok_and(|actual| actual == hash) {
                 blobs.whole.insert(hash);
@@ -92,7 +99,7 @@ pub fn problems(root: &Path, survey: &Survey, blobs: &Blobs, copies: &Copies) ->
             }
             Damage::Unreadable(_) => Problem::new(EntryMalformed, message, "Check the file's permissions."),
             Damage::Misplaced(day) => {
-                let bytes = fs::read(root.join(&path)).ok().filter(|bytes| Entry::open(hash, bytes).is_ok());
+                let bytes = fs::read(root.join(&path)).ok();
                 let moved = bytes.map(|bytes| Step::Restore {
                     path: entry_path(day, hash),
                     bytes,
@@ -108,6 +115,11 @@ pub fn problems(root: &Path, survey: &Survey, blobs: &Blobs, copies: &Copies) ->
         problems.push(problem.about(hash));
     }
     for (hash, path) in &blobs.changed {
+        if path.starts_with(LOG) {
+            let message = format!("The pack {path} was changed: its bytes no longer hash to its name.");
+            problems.push(Problem::repairable(PackChanged, message, replace(path, None)).about(hash));
+            continue;
+        }
         let message = format!("The blob {path} was changed: its bytes no longer hash to its name.");
         problems.push(
             Problem::repairable(BlobChanged, message, replace(path, copies.get(hash).cloned())).about(hash),

@@ -3,10 +3,12 @@
 use std::{collections::HashMap, io::Write, path::Path, process::Stdio};
 
 use sprag_gates::{Environment, process};
+use sprag_log::{Entry, pack};
 
-use crate::{Error, ErrorCode, Result};
+use super::files::{BLOBS, hash_in};
+use crate::{Error, ErrorCode, Result, project::LOG};
 
-const FOLDERS: [&str; 2] = [".sprag/log", ".sprag/blobs"];
+const FOLDERS: [&str; 2] = [LOG, BLOBS];
 
 pub struct Git<'a> {
     root: &'a Path,
@@ -19,6 +21,12 @@ pub struct Trace {
     /// Each path, from the project's root, and object that it has had.
     pub versions: Vec<(String, String)>,
     pub removed_by: Option<String>,
+}
+
+impl Trace {
+    pub fn is_pack(&self) -> bool {
+        self.versions.iter().any(|(path, _)| path.starts_with(LOG) && path.ends_with(pack::ENDING))
+    }
 }
 
 /// By the hash in the file's name.
@@ -70,6 +78,30 @@ impl<'a> Git<'a> {
         let mut traces = Traces::new();
         self.add_changes(&mut traces, &["--all", "--reflog"]);
         traces
+    }
+
+    /// What other branches and tags have done that this branch has not.
+    pub fn on_other_branches(&self) -> Traces {
+        let mut traces = Traces::new();
+        self.add_changes(&mut traces, &["--all", "--not", "HEAD"]);
+        traces
+    }
+
+    /// Puts its entries in the place of each pack that `is_gone`, and gives them.
+    pub fn open_packs(&self, traces: &mut Traces, is_gone: impl Fn(&str) -> bool) -> HashMap<String, Entry> {
+        let packs = Vec::from_iter(traces.extract_if(|hash, trace| trace.is_pack() && is_gone(hash)));
+        let ids = packs.iter().flat_map(|(_, trace)| &trace.versions).map(|(_, id)| id);
+        let objects = if packs.is_empty() { HashMap::new() } else { self.objects(ids) };
+        let mut entries = HashMap::new();
+        for (_, trace) in &packs {
+            for bytes in trace.versions.iter().filter_map(|(_, id)| objects.get(id)) {
+                for entry in pack::lines(bytes).flat_map(|(hash, range)| Entry::open(hash, &bytes[range])) {
+                    traces.entry(entry.hash.clone()).or_default().removed_by.clone_from(&trace.removed_by);
+                    entries.insert(entry.hash.clone(), entry);
+                }
+            }
+        }
+        entries
     }
 
     fn add_changes(&self, traces: &mut Traces, revisions: &[&str]) -> bool {
@@ -126,8 +158,7 @@ fn add_lines(traces: &mut Traces, output: &[u8], from_end: usize) {
         };
         let path = path.trim_end_matches('"');
         let path = &path[path.rfind(".sprag/").unwrap_or_default()..];
-        let (Some(hash), Some(object)) = (super::files::hash_in(path), fields.rsplit(' ').nth(from_end))
-        else {
+        let (Some(hash), Some(object)) = (hash_in(path), fields.rsplit(' ').nth(from_end)) else {
             continue;
         };
         let trace = traces.entry(hash.into()).or_default();

@@ -3,6 +3,7 @@
 mod absent;
 mod audit;
 mod authority;
+mod compact;
 mod doctor;
 mod files;
 mod git;
@@ -12,6 +13,8 @@ mod repair;
 mod witness;
 
 pub use audit::{Audit, AuditOptions};
+pub use compact::Compacted;
+pub use doctor::Checkup;
 pub use problem::{Problem, ProblemCode, Remedy};
 pub use redact::Redacted;
 pub(crate) use redact::Redaction;

@@ -6,6 +6,7 @@ use specta::Type;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Type)]
 #[serde(rename = "AuditCode", rename_all = "kebab-case")]
 pub enum ProblemCode {
+    PackChanged,
     EntryChanged,
     EntryMalformed,
     EntryMisplaced,

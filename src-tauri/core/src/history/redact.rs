@@ -144,6 +144,7 @@ impl Project {
         let kept_here = [VIEWS.into(), format!("{LOCAL}/output"), format!("{LOCAL}/set-aside")];
         let kept_here = kept_here.iter().map(|folder| holding(folder)).collect::<Result<Vec<_>>>()?;
         for path in removed.iter().chain(kept_here.iter().flatten()) {
+            self.take_out_of_pack(path)?;
             fs::remove_file(self.root.join(path)).at(&self.root.join(path))?;
         }
         self.journal.rebuild(&self.host)?;

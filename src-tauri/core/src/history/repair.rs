@@ -1,14 +1,10 @@
 //! `repair` and `migrate`. What is damaged is set aside, never deleted.
 
-use std::{
-    fs,
-    path::{Path, PathBuf},
-};
+use std::{fs, path::Path};
 
 use serde::Serialize;
 use specta::Type;
-use sprag_gates::tree::write_atomically;
-use sprag_log::{Damage, FORMAT, Signer};
+use sprag_log::{Damage, FORMAT, Signer, pack, staged};
 
 use super::{Audit, AuditOptions, Remedy, problem::Step};
 use crate::{
@@ -41,26 +37,27 @@ pub struct Migrated {
 }
 
 impl Project {
-    /// As `open`, with an index that is built anew.
-    pub fn open_afresh(folder: &Path, host: Host) -> Result<Self> {
-        Self::find_root(folder).into_iter().for_each(|root| Journal::distrust_index(&root.join(LOCAL)));
+    /// As `open`, with a new index, and also for a project whose log has been deleted, folder and all.
+    pub fn open_for_repair(folder: &Path, host: Host) -> Result<Self> {
+        for root in folder.ancestors() {
+            if Self::prepare_repair(root, &host)? {
+                break;
+            }
+        }
         Self::open(folder, host)
     }
 
-    /// Also opens a project whose log has been deleted, folder and all.
-    pub fn open_for_repair(folder: &Path, host: Host) -> Result<Self> {
-        let real = dunce::canonicalize(folder).unwrap_or_else(|_| folder.into());
-        let was_a_project = |root: &&Path| {
-            Self::exists(root)
-                || root.join(OWN_FILES[1].0).exists()
-                || root.is_dir()
-                    && Journal::outside_witness(&root.join(LOG), &host)
-                        .is_some_and(|it| !it.days().is_empty())
-        };
-        if let Some(root) = real.ancestors().find(was_a_project) {
-            fs::create_dir_all(root.join(LOG)).at(root)?;
+    /// Lets `open` find a project that is or was in this folder, and has it build a new index. False if none was.
+    pub fn prepare_repair(root: &Path, host: &Host) -> Result<bool> {
+        let Ok(root) = dunce::canonicalize(root) else { return Ok(false) };
+        let witnessed =
+            || Journal::outside_witness(&root.join(LOG), host).is_some_and(|it| !it.days().is_empty());
+        let was_a_project = Self::exists(&root) || root.join(OWN_FILES[1].0).exists() || witnessed();
+        if was_a_project {
+            fs::create_dir_all(root.join(LOG)).at(&root)?;
+            Journal::distrust_index(&root.join(LOCAL));
         }
-        Self::open_afresh(folder, host)
+        Ok(was_a_project)
     }
 
     pub fn repair(&self) -> Result<Repair> {
@@ -123,6 +120,7 @@ impl Project {
     /// They need a readable plan and log, and `audit` or `doctor` says when those are lacking.
     pub(super) fn write_views(&self) {
         let _ = self.situation(None).and_then(|situation| situation.write_packet_view());
+        let _ = self.write_ledger_view();
     }
 
     fn restore_own_files(&self) -> Result<Vec<String>> {
@@ -136,38 +134,37 @@ impl Project {
         absent.map(restore).collect()
     }
 
+    /// Unpacks the path's day, unless the path is an entry with a file of its own.
+    pub(super) fn take_out_of_pack(&self, path: &str) -> Result<()> {
+        let (file, store) = (self.root.join(path), self.journal.store());
+        match path.strip_prefix(LOG).and_then(|rest| rest[1..].split_once('/')) {
+            Some((day, name)) if name.ends_with(pack::ENDING) || file.symlink_metadata().is_err() => {
+                store.unpack(day, &self.local()).at(&file)
+            }
+            _ => Ok(()),
+        }
+    }
+
     fn take(&self, step: &Step, aside: &str) -> Result<String> {
         match step {
             Step::SetAside(path) => {
+                self.take_out_of_pack(path)?;
                 let kept = format!("{aside}/{}", path.trim_start_matches(".sprag/"));
                 let (from, to) = (self.root.join(path), self.root.join(&kept));
-                fs::create_dir_all(parent(&to)).and_then(|()| fs::rename(&from, &to)).at(&from)?;
+                fs::create_dir_all(to.with_file_name("")).and_then(|()| fs::rename(&from, &to)).at(&from)?;
                 Ok(format!("Set {path} aside, as {kept}."))
             }
             Step::Restore { path, bytes, from } => {
                 let file = self.root.join(path);
-                write_atomically(&file, bytes).and_then(|()| make_public(&file)).at(&file)?;
+                fs::create_dir_all(file.with_file_name("")).at(&file)?;
+                staged(bytes, &self.local()).and_then(|it| Ok(it.persist(&file)?)).at(&file)?;
                 Ok(format!("Restored {path} from {from}."))
             }
             Step::Delete(path) => {
+                self.take_out_of_pack(path)?;
                 fs::remove_file(self.root.join(path)).at(&self.root.join(path))?;
                 Ok(format!("Deleted {path}, which an approver redacted."))
             }
         }
     }
-}
-
-fn parent(path: &Path) -> PathBuf {
-    path.with_file_name("")
-}
-
-/// A temporary file starts out readable by its owner alone. This one gets its folder's permissions.
-fn make_public(file: &Path) -> std::io::Result<()> {
-    #[cfg(unix)]
-    {
-        use std::os::unix::fs::PermissionsExt;
-        let mode = fs::metadata(parent(file))?.permissions().mode() & 0o666;
-        fs::set_permissions(file, fs::Permissions::from_mode(mode))?;
-    }
-    fs::File::options().write(true).open(file)?.sync_data()
 }

@@ -17,6 +17,13 @@ pub struct Testimony {
     held: Vec<HashSet<String>>,
 }
 
+impl Testimony {
+    /// Whether Sprag itself wrote the entry here, or has seen it in a log without problems.
+    pub fn knows(&self, hash: &str) -> bool {
+        self.held.iter().any(|hashes| hashes.contains(hash))
+    }
+}
+
 impl Project {
     pub(super) fn testimony(&self, survey: &Survey) -> Testimony {
         let (mut held, mut absent) = (Vec::new(), Vec::new());
@@ -30,9 +37,7 @@ impl Project {
         let mut absent = absent.into_iter();
         let inside = absent.next().unwrap_or_default();
         let outside = of_this_project(absent.flatten().collect(), survey);
-        // A command may have written since the survey.
-        let is_absent = |entry: &Entry| self.journal.store().read(&entry.day(), &entry.hash).is_err();
-        let absent = inside.into_iter().chain(outside).filter(is_absent);
+        let absent = inside.into_iter().chain(outside);
         Testimony { absent: absent.map(|entry| (entry.hash.clone(), entry)).collect(), held }
     }
 

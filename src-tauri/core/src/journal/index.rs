@@ -1,11 +1,17 @@
 //! The SQLite index: fold results and the timeline. Deleting it loses nothing.
 
-use std::{collections::BTreeSet, path::Path, time::Duration};
+use std::{
+    collections::{BTreeSet, HashSet},
+    path::Path,
+    time::Duration,
+};
 
 use rusqlite::{Connection, OptionalExtension, Row, params};
-use sprag_log::{Entry, Event, Link};
+use sprag_log::{Event, Link};
 
 use super::{
+    Folded,
+    flat::{BATCH, FlatEntry, FlatEvent, in_relay},
     search::{self, Searches},
     turns::Turns,
 };
@@ -15,6 +21,7 @@ type Result<T> = rusqlite::Result<T>;
 
 const SCHEMA: &str = "
     CREATE TABLE days (name TEXT PRIMARY KEY, stamp TEXT) WITHOUT ROWID;
+    CREATE TABLE swept (mark TEXT NOT NULL);
     CREATE TABLE entries (hash TEXT PRIMARY KEY, time INTEGER NOT NULL) WITHOUT ROWID;
     CREATE INDEX entries_by_time ON entries (time);
     CREATE TABLE damaged (day TEXT, hash TEXT, newer INTEGER NOT NULL, PRIMARY KEY (day, hash)) WITHOUT ROWID;
@@ -65,27 +72,35 @@ pub fn column<T: rusqlite::types::FromSql>(
     db.prepare_cached(sql)?.query_map(params, |row| row.get(0))?.collect()
 }
 
-pub fn link(row: &Row) -> Result<Link> {
-    let unreadable = |cause| rusqlite::Error::FromSqlConversionFailure(0, rusqlite::types::Type::Text, cause);
-    Ok(Link {
+fn unreadable(cause: impl std::error::Error + Send + Sync + 'static) -> rusqlite::Error {
+    rusqlite::Error::FromSqlConversionFailure(0, rusqlite::types::Type::Text, cause.into())
+}
+
+fn flat_event(row: &Row) -> Result<FlatEvent> {
+    let link = Link {
         entry: row.get(0)?,
         position: row.get(1)?,
-        time: jiff::Timestamp::from_microsecond(row.get(2)?).map_err(|cause| unreadable(cause.into()))?,
+        time: jiff::Timestamp::from_microsecond(row.get(2)?).map_err(unreadable)?,
         height: row.get(3)?,
         actor: row.get(4)?,
         event: Event {
             subject: row.get(5)?,
             parents: row.get_ref(6)?.as_str()?.split_whitespace().map(String::from).collect(),
             kind: row.get(7)?,
-            data: serde_json::from_str(row.get_ref(8)?.as_str()?)
-                .map_err(|cause| unreadable(cause.into()))?,
+            data: ().into(),
         },
-    })
+    };
+    Ok(FlatEvent { link, data: row.get(8)? })
 }
 
-pub fn links(db: &Connection, subject: &str) -> Result<Vec<Link>> {
+pub fn link(row: &Row) -> Result<Link> {
+    flat_event(row)?.into_link().map_err(unreadable)
+}
+
+/// The subject's events, without parsing their data.
+pub fn events(db: &Connection, subject: &str) -> Result<Vec<FlatEvent>> {
     db.prepare_cached(&format!("SELECT {LINK_COLUMNS} FROM events WHERE subject = ?"))?
-        .query_map([subject], link)?
+        .query_map([subject], flat_event)?
         .collect()
 }
 
@@ -94,35 +109,36 @@ pub struct Update<'a> {
     db: &'a Connection,
     touched: BTreeSet<String>,
     heads: Vec<(String, u32)>,
-    named: BTreeSet<String>,
+    named: HashSet<String>,
     removed: bool,
 }
 
 impl<'a> Update<'a> {
     pub fn new(db: &'a Connection) -> Self {
-        Self { db, touched: BTreeSet::new(), heads: Vec::new(), named: BTreeSet::new(), removed: false }
+        Self { db, touched: BTreeSet::new(), heads: Vec::new(), named: HashSet::new(), removed: false }
     }
 
-    pub fn add(&mut self, entry: Entry) -> Result<()> {
-        let time = entry.content.time.as_microsecond();
-        self.db.prepare_cached("INSERT INTO entries VALUES (?, ?)")?.execute(params![entry.hash, time])?;
-        self.heads.push((entry.hash.clone(), entry.content.height));
-        self.named.extend(entry.content.seen.iter().cloned());
+    pub fn add(&mut self, entry: impl Into<FlatEntry>) -> Result<()> {
+        let FlatEntry { hash, time, height, seen, events } = entry.into();
+        let time = time.as_microsecond();
+        self.db.prepare_cached("INSERT INTO entries VALUES (?, ?)")?.execute(params![hash, time])?;
+        self.heads.push((hash, height));
+        self.named.extend(seen);
         let mut insert = self.db.prepare_cached("INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)")?;
-        for Link { entry, position, height, actor, event, .. } in entry.into_links() {
-            let (parents, data) = (event.parents.join(" "), event.data.to_string());
+        for FlatEvent { link: Link { entry, position, actor, event, .. }, data } in events {
+            let Event { subject, parents, kind, .. } = event;
             insert.execute(params![
                 entry,
                 position,
                 time,
                 height,
                 actor,
-                event.subject,
-                parents,
-                event.kind,
+                subject,
+                parents.join(" "),
+                kind,
                 data
             ])?;
-            self.touched.insert(event.subject);
+            self.touched.insert(subject);
         }
         Ok(())
     }
@@ -163,13 +179,34 @@ impl<'a> Update<'a> {
             )?;
         }
         let (mut turns, mut searches) = (Turns::default(), Searches::default());
-        self.touched.iter().try_for_each(|id| refold(self.db, id, &mut turns, &mut searches))?;
+        let touched = Vec::from_iter(self.touched.iter().map(String::as_str));
+        in_relay(
+            touched.chunks(BATCH).map(|ids| ids.iter().map(|&id| Ok((id, events(self.db, id)?))).collect()),
+            |batch: Vec<_>| Vec::from_iter(batch.into_iter().map(|(id, events)| (id, fold(id, events)))),
+            |batch| {
+                batch.into_iter().try_for_each(|(id, it)| keep(self.db, id, it?, &mut turns, &mut searches))
+            },
+        )?;
         searches.finish(self.db)?;
         turns.finish(self.db)
     }
 }
 
-fn refold(db: &Connection, id: &str, turns: &mut Turns, searches: &mut Searches) -> Result<()> {
+/// The subject's height, and its fold.
+fn fold(id: &str, events: Vec<FlatEvent>) -> Result<(u32, Option<Folded>)> {
+    let height = events.iter().map(|event| event.link.height).max().unwrap_or_default();
+    let links =
+        events.into_iter().map(|event| event.into_link().map_err(unreadable)).collect::<Result<_>>()?;
+    Ok((height, subjects::fold(id, links)))
+}
+
+fn keep(
+    db: &Connection,
+    id: &str,
+    (height, folded): (u32, Option<Folded>),
+    turns: &mut Turns,
+    searches: &mut Searches,
+) -> Result<()> {
     let old: Option<(u32, String)> = db
         .prepare_cached("SELECT height, tags FROM subjects WHERE id = ?")?
         .query_row([id], |row| Ok((row.get(0)?, row.get(1)?)))
@@ -183,9 +220,6 @@ fn refold(db: &Connection, id: &str, turns: &mut Turns, searches: &mut Searches)
         db.prepare_cached("DELETE FROM subjects WHERE id = ?")?.execute([id])?;
     }
 
-    let links = links(db, id)?;
-    let height = links.iter().map(|link| link.height).max();
-    let folded = subjects::fold(id, links);
     let tags = folded.as_ref().map(|folded| folded.tags.join("\0")).unwrap_or_default();
     turns.note(id, old.as_ref().map_or("", |(_, tags)| tags), &tags);
     let Some(folded) = folded else { return Ok(()) };

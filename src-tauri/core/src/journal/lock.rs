@@ -7,7 +7,7 @@ use std::{
     path::Path,
 };
 
-use crate::{Result, error::At};
+use crate::{Result, error::At, project::read_up_to};
 
 pub const INDEX: &str = "index.sqlite";
 pub const SEAL: &str = "index.seal";
@@ -23,10 +23,17 @@ impl<'a> Lock<'a> {
     pub(super) fn take(local: Option<&'a Path>) -> Result<Self> {
         let Some(local) = local else { return Ok(Self { held: None, sealed: true.into() }) };
         let path = local.join("log.lock");
+        for path in [local, &path, &local.join(INDEX), &local.join(SEAL)] {
+            sprag_log::remove_link(path).at(path)?;
+        }
         let open = || File::options().create(true).append(true).read(true).open(&path);
         let file = open().or_else(|_| fs::create_dir_all(local).and_then(|()| open())).at(&path)?;
         file.lock().at(&path)?;
-        Ok(Self { held: Some((local, file)), sealed: is_sealed(local).into() })
+        let sealed = is_sealed(local);
+        if !sealed {
+            let _ = fs::remove_file(local.join(SEAL));
+        }
+        Ok(Self { held: Some((local, file)), sealed: sealed.into() })
     }
 
     /// False after a crash or a failure in mid-write, and after an edit by any other program.
@@ -53,12 +60,12 @@ impl<'a> Lock<'a> {
 }
 
 pub(super) fn is_sealed(local: &Path) -> bool {
-    seal(local)
-        .is_some_and(|seal| fs::read(local.join(SEAL)).is_ok_and(|kept| kept.starts_with(seal.as_bytes())))
+    let kept = read_up_to(&local.join(SEAL), 64).ok().flatten();
+    seal(local).is_some_and(|seal| kept == Some(seal.into_bytes()))
 }
 
 fn seal(local: &Path) -> Option<String> {
-    let index = fs::metadata(local.join(INDEX)).ok()?;
+    let index = fs::symlink_metadata(local.join(INDEX)).ok()?;
     // Windows may move a file's times as late as when it is closed.
     let times = if cfg!(windows) { String::new() } else { sprag_log::stamp_of(&index) };
     Some(sprag_log::hash(format!("{} {times}", index.len())))

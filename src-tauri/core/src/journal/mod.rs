@@ -1,5 +1,6 @@
 //! The log as core sees it: typed subjects to read, and one writer at a time.
 
+mod flat;
 mod index;
 mod lock;
 mod search;
@@ -19,7 +20,10 @@ use std::{
 use rusqlite::{Connection, OptionalExtension, params};
 use sprag_log::{Entry, Link, Store, Witness};
 
-use self::lock::{INDEX, Lock};
+use self::{
+    lock::{INDEX, Lock},
+    sync::Depth,
+};
 pub use self::{
     search::Searchable,
     subject::{ANY, Folded, Recorded, Subject, decode},
@@ -52,17 +56,17 @@ impl Journal {
         {
             return Ok(journal);
         }
-        let brought_level = |afresh: bool| {
+        let brought_level = |depth| {
             let lock = Lock::take(Some(local))?;
-            if afresh || !lock.found_sealed() {
+            if depth == Depth::Afresh || !lock.found_sealed() {
                 // Whoever has the old file open goes on with it. Windows refuses, and it is emptied in place.
                 let _ = fs::remove_file(local.join(INDEX));
             }
             let journal = on_disk()?;
-            journal.sync(host, &lock, afresh)?;
+            journal.sync(host, &lock, depth)?;
             Ok::<_, Error>(journal)
         };
-        brought_level(false).or_else(|_| brought_level(true)).or_else(|_| {
+        brought_level(Depth::Usual).or_else(|_| brought_level(Depth::Afresh)).or_else(|_| {
             let journal = with(Connection::open_in_memory()?, None);
             journal.rebuild(host)?;
             Ok(journal)
@@ -92,7 +96,7 @@ impl Journal {
     /// Forgets the index, down to its free pages, and reads every entry again.
     pub fn rebuild(&self, host: &Host) -> Result<()> {
         let lock = self.lock()?;
-        self.sync(host, &lock, true)?;
+        self.sync(host, &lock, Depth::Afresh)?;
         lock.while_unsealed(|| Ok(self.db.execute_batch("VACUUM")?))
     }
 

@@ -7,9 +7,14 @@ use std::{
 };
 
 use rayon::prelude::*;
-use sprag_log::{Damage, Entry, Link};
+use rusqlite::{Connection, types::ValueRef};
+use sprag_log::{Damage, Link, Place};
 
-use super::{Journal, index, sync::BATCH};
+use self::Cell::{Number, Text};
+use super::{
+    Depth, Journal,
+    flat::{BATCH, FlatEntry, FlatEvent},
+};
 use crate::{Host, Progress, Result, error::At, subjects};
 
 /// What the log's folder holds.
@@ -17,6 +22,8 @@ use crate::{Host, Progress, Result, error::At, subjects};
 pub struct Survey {
     /// The day of each whole entry, by its hash.
     pub present: HashMap<String, String>,
+    /// The whole entries that have a file of their own.
+    pub loose: Vec<Place>,
     /// Each entry that is named and is not there, with one that names it.
     pub gaps: HashMap<String, String>,
     /// The day and name of each file that is no entry.
@@ -29,7 +36,7 @@ pub struct Survey {
     pub index_lied: bool,
 }
 
-/// Rows are compared by the sum of their hashes, which needs neither an order nor the memory to hold them.
+/// Rows are compared by the sum of their hashes, which needs neither an order nor the memory to hold both sides.
 type Sum = Wrapping<u64>;
 
 struct Summer(RandomState);
@@ -39,124 +46,122 @@ impl Summer {
         Wrapping(self.0.hash_one(row))
     }
 
-    fn link(&self, link: &Link) -> Sum {
-        let Link { entry, position, time, height, actor, event } = link;
-        let place = (entry, position, time.as_microsecond(), height);
-        self.row((place, actor, &event.subject, &event.parents, &event.kind, &event.data))
-    }
-
-    /// The rows that the index should hold for a subject with these events.
-    fn subject(&self, links: Vec<Link>) -> Sum {
-        let id = links[0].event.subject.clone();
-        let height = links.iter().map(|link| link.height).max().unwrap_or_default();
-        let Some(folded) = subjects::fold(&id, links) else { return Sum::default() };
-        let tags = BTreeSet::from_iter(&folded.tags).into_iter().map(|tag| self.row((&id, height, tag)));
-        tags.sum::<Sum>() + self.row((&id, height, &folded.state))
-    }
-}
-
-/// What is kept of an entry once it has been read.
-struct Glance {
-    names: Vec<String>,
-    sum: Sum,
-    unknown: usize,
-}
-
-impl Glance {
-    fn at(entry: Entry, summer: &Summer) -> Self {
-        let mut glance = Self { names: entry.links().cloned().collect(), sum: Sum::default(), unknown: 0 };
-        for link in entry.into_links() {
-            glance.sum += summer.link(&link);
-            glance.unknown += usize::from(!subjects::knows(link.event));
+    /// What the index holds.
+    fn index(&self, db: &Connection) -> rusqlite::Result<Sum> {
+        let mut sum = Sum::default();
+        let events = "SELECT entry, position, time, height, actor, subject, parents, type, data FROM events";
+        for sql in [events, "SELECT id, height, state FROM subjects", "SELECT id, height, tag FROM tags"] {
+            let mut select = db.prepare(sql)?;
+            let width = select.column_count();
+            let cells = |row: &rusqlite::Row| {
+                let cell = |at| match row.get_ref(at)? {
+                    ValueRef::Integer(number) => Ok(Number(number)),
+                    value => Ok(Text(value.as_bytes()?)),
+                };
+                Ok(self.row((0..width).map(cell).collect::<rusqlite::Result<Vec<_>>>()?))
+            };
+            sum += select.query_map([], cells)?.sum::<rusqlite::Result<Sum>>()?;
         }
-        glance
+        Ok(sum)
     }
+
+    /// What it should hold for a subject with these events, and how many of them this build cannot read.
+    fn subject(&self, events: &[FlatEvent]) -> (Sum, usize) {
+        let (mut sum, mut unknown, mut links) = (Sum::default(), 0, Vec::new());
+        for FlatEvent { link, data } in events {
+            let Link { entry, position, time, height, actor, event } = link;
+            let place = [Number((*position).into()), Number(time.as_microsecond()), Number((*height).into())];
+            let parents = event.parents.join(" ");
+            let words = [actor, &event.subject, &parents, &event.kind, data].map(|it| Text(it.as_bytes()));
+            sum += self.row(Vec::from_iter([Text(entry.as_bytes())].into_iter().chain(place).chain(words)));
+            let mut link = link.clone();
+            link.event.data = serde_json::from_str(data).unwrap_or_default();
+            unknown += usize::from(!subjects::knows(link.event.clone()));
+            links.push(link);
+        }
+        let id = &events[0].link.event.subject;
+        let height = links.iter().map(|link| i64::from(link.height)).max().unwrap_or_default();
+        if let Some(folded) = subjects::fold(id, links) {
+            for text in BTreeSet::from_iter(&folded.tags).into_iter().chain([&folded.state]) {
+                sum += self.row(vec![Text(id.as_bytes()), Number(height), Text(text.as_bytes())]);
+            }
+        }
+        (sum, unknown)
+    }
+}
+
+#[derive(Hash)]
+enum Cell<'a> {
+    Number(i64),
+    Text(&'a [u8]),
 }
 
 impl Journal {
-    /// Afterwards the index agrees with the files.
+    /// Afterwards the index agrees with the files. Writers wait only while the folders are listed.
     pub fn survey(&self, host: &Host) -> Result<Survey> {
+        let (store, summer) = (&self.store, Summer(RandomState::new()));
         let lock = self.lock()?;
-        self.sync(host, &lock, false)?;
-        let days = self.store.days().at(self.store.folder())?;
+        self.sync(host, &lock, Depth::EveryDay)?;
+        let days = store.days().at(store.folder())?;
         let mut survey = Survey { strays: days.strays, ..Survey::default() };
-        let mut files = Vec::new();
+        let mut places = Vec::new();
         for day in &days.found {
-            let listing = self.store.list(&day.name).at(self.store.folder())?;
+            let listing = store.list(&day.name).at(store.folder())?;
             survey.strays.extend(listing.strays);
-            files.extend(listing.found.into_iter().map(|hash| (day.name.as_str(), hash)));
+            places.extend(listing.found);
         }
+        let (indexed, known_damage) = (summer.index(&self.db).ok(), self.damaged()?);
+        let stand_ins = self.stand_ins()?;
+        let copies: Vec<_> = stand_ins.keys().map(|hash| self.stand_in(hash)).collect::<Result<_>>()?;
+        drop(lock);
 
-        let (store, summer, stand_ins) = (&self.store, Summer(RandomState::new()), self.stand_ins()?);
-        let mut sum = Sum::default();
-        let mut take = |survey: &mut Survey, hash: &str, glance: Glance| {
-            sum += glance.sum;
-            survey.unknown += glance.unknown;
-            survey.gaps.extend(glance.names.into_iter().map(|name| (name, hash.to_owned())));
+        let mut events = Vec::new();
+        let mut take = |survey: &mut Survey, entry: FlatEntry| {
+            let names = entry.seen.iter().chain(entry.events.iter().flat_map(|it| &it.link.event.parents));
+            let unmet = names.filter(|name| !survey.present.contains_key(*name));
+            survey.gaps.extend(unmet.map(|name| (name.clone(), entry.hash.clone())));
+            events.extend(entry.events);
         };
-        for (number, batch) in files.chunks(BATCH).enumerate() {
-            if files.len() > BATCH {
-                host.report(Progress::Indexing { done: (number * BATCH) as u32, total: files.len() as u32 });
+        for (number, batch) in places.chunks(BATCH).enumerate() {
+            if places.len() > BATCH {
+                host.report(Progress::Indexing { done: (number * BATCH) as u32, total: places.len() as u32 });
             }
-            let read = |(day, hash): &(&str, String)| store.read(day, hash).map(|it| Glance::at(it, &summer));
-            for ((day, hash), read) in batch.iter().zip(batch.par_iter().map(read).collect::<Vec<_>>()) {
+            let read: Vec<_> =
+                batch.par_iter().map(|place| store.read_at(place).map(FlatEntry::from)).collect();
+            for (place, read) in batch.iter().zip(read) {
+                let (day, hash) = (place.day.to_string(), place.hash.clone());
                 match read {
-                    Ok(glance) => {
-                        survey.present.insert(hash.clone(), (*day).into());
-                        if !stand_ins.contains_key(hash) {
-                            take(&mut survey, hash, glance);
+                    Ok(flat) => {
+                        if !stand_ins.contains_key(&hash) {
+                            take(&mut survey, flat);
                         }
+                        survey.present.insert(hash, day);
+                        survey.loose.extend(place.packed.is_none().then(|| place.clone()));
                     }
-                    Err(damage) => survey.damaged.push(((*day).into(), hash.clone(), damage)),
+                    Err(damage) => survey.damaged.push((day, hash, damage)),
                 }
             }
         }
-        for hash in stand_ins.keys() {
-            if let Some(copy) = self.stand_in(hash)? {
-                take(&mut survey, hash, Glance::at(copy, &summer));
-            }
+        for copy in copies.into_iter().flatten() {
+            take(&mut survey, copy.into());
         }
         survey.gaps.retain(|hash, _| !survey.present.contains_key(hash) && !stand_ins.contains_key(hash));
         survey.damaged.sort_by(|one, other| (&one.0, &one.1).cmp(&(&other.0, &other.1)));
         survey.strays.sort();
 
-        let damaged = survey.damaged.iter().map(|(day, hash, _)| (day.clone(), hash.clone()));
-        let knew_the_damage = damaged.eq(self.damaged()?);
-        if !knew_the_damage || !self.index_agrees(&summer, sum).unwrap_or(false) {
+        events.par_sort_unstable_by(|one, other| one.link.event.subject.cmp(&other.link.event.subject));
+        let subjects = events.par_chunk_by(|one, other| one.link.event.subject == other.link.event.subject);
+        let (expected, unknown) = subjects
+            .map(|events| summer.subject(events))
+            .reduce(Default::default, |one, other| (one.0 + other.0, one.1 + other.1));
+        survey.unknown = unknown;
+        let knew_the_damage =
+            survey.damaged.iter().map(|(day, hash, _)| (day.clone(), hash.clone())).eq(known_damage);
+        if !knew_the_damage || indexed != Some(expected) {
             // Git may have been moving files meanwhile.
             survey.index_lied = knew_the_damage && self.changed_days().is_ok_and(|days| days.is_empty());
-            self.sync(host, &lock, true)?;
+            self.sync(host, &self.lock()?, Depth::Afresh)?;
         }
         Ok(survey)
-    }
-
-    /// Whether the index's events add up to `events`, and its states and tags are what they fold to.
-    fn index_agrees(&self, summer: &Summer, mut events: Sum) -> Result<bool> {
-        let mut folds = Sum::default();
-        let mut settle = |batch: Vec<Vec<Link>>| {
-            events -= batch.par_iter().flatten().map(|link| summer.link(link)).sum::<Sum>();
-            folds += batch.into_par_iter().map(|links| summer.subject(links)).sum::<Sum>();
-        };
-        let mut batch: Vec<Vec<Link>> = Vec::new();
-        let sql = format!("SELECT {} FROM events ORDER BY subject", index::LINK_COLUMNS);
-        for link in self.db.prepare(&sql)?.query_map([], index::link)? {
-            let link = link?;
-            let is_full = batch.len() >= BATCH;
-            match batch.last_mut().filter(|links| links[0].event.subject == link.event.subject) {
-                Some(links) => links.push(link),
-                None if is_full => settle(std::mem::replace(&mut batch, vec![vec![link]])),
-                None => batch.push(vec![link]),
-            }
-        }
-        settle(batch);
-
-        let mut select = self
-            .db
-            .prepare("SELECT id, height, state FROM subjects UNION ALL SELECT id, height, tag FROM tags")?;
-        let row = |row: &rusqlite::Row| {
-            Ok(summer.row((row.get_ref(0)?.as_str()?, row.get::<_, u32>(1)?, row.get_ref(2)?.as_str()?)))
-        };
-        let indexed = select.query_map([], row)?.sum::<Result<Sum, _>>()?;
-        Ok(events == Sum::default() && folds == indexed)
     }
 }

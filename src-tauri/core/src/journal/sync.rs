@@ -3,20 +3,52 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::{civil::Date, tz::TimeZone};
-use rayon::prelude::*;
 use rusqlite::params;
-use sprag_log::Damage;
+use sprag_gates::tree::GitDirs;
+use sprag_log::{Damage, Place};
 
 use super::{
     Journal, Lock,
+    flat::{BATCH, FlatEntry, in_relay},
     index::{self, Update},
 };
 use crate::{Host, Progress, Result, error::At};
 
-/// Entries read between two reports of progress. Fewer than a tenth of it are not worth a thread.
-pub(super) const BATCH: usize = 2000;
+/// This many of the newest days are looked at by every command.
+const RECENT_DAYS: usize = 32;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Depth {
+    /// Older days are looked at only if git has been at work since they last were.
+    Usual,
+    EveryDay,
+    /// From an empty index.
+    Afresh,
+}
 
 impl Journal {
+    /// Differs once a day's folder has come or gone, or git has moved files. None without git.
+    fn mark(&self) -> Option<String> {
+        let git = self.store.folder().ancestors().skip(2).find_map(GitDirs::at)?;
+        let index = std::fs::metadata(git.git_dir.join("index")).ok()?;
+        Some(format!("{} {}", sprag_log::stamp_of(&index), self.store.stamp("").ok()?))
+    }
+
+    /// Whether no folder has changed, at a cost that does not grow with the years.
+    fn looks_level(&self) -> Result<bool> {
+        let recent: Vec<(String, Option<String>)> = self
+            .db
+            .prepare_cached("SELECT name, stamp FROM days ORDER BY name DESC LIMIT ?")?
+            .query_map([RECENT_DAYS as u32 + 1], |row| Ok((row.get(0)?, row.get(1)?)))?
+            .collect::<Result<_, _>>()?;
+        let Some(mark) = (recent.len() > RECENT_DAYS).then(|| self.mark()).flatten() else {
+            return Ok(self.changed_days()?.is_empty());
+        };
+        Ok(index::column::<String>(&self.db, "SELECT mark FROM swept", [])? == [mark]
+            && recent.into_iter().all(|(day, stamp)| stamp.is_some() && self.store.stamp(&day).ok() == stamp)
+            && self.mended_days()?.is_empty())
+    }
+
     /// The days that the index may be wrong about.
     pub(super) fn changed_days(&self) -> Result<BTreeSet<String>> {
         let mut known: BTreeMap<String, Option<String>> = self
@@ -24,27 +56,29 @@ impl Journal {
             .prepare_cached("SELECT name, stamp FROM days")?
             .query_map([], |row| Ok((row.get(0)?, row.get(1)?)))?
             .collect::<Result<_, _>>()?;
-        let mut changed = BTreeSet::new();
+        let mut changed = self.mended_days()?;
         for day in self.store.days().at(self.store.folder())?.found {
             if known.remove(&day.name) != Some(Some(day.stamp)) {
                 changed.insert(day.name);
             }
         }
         changed.extend(known.into_keys());
-        // Mending a file in place, as git does when it finishes writing one, leaves its folder's time alone.
-        let mended = |(day, hash): &(String, String)| self.store.read(day, hash).is_ok();
-        changed.extend(self.damaged()?.into_iter().filter(mended).map(|(day, _)| day));
         Ok(changed)
     }
 
-    pub(super) fn is_level(&self) -> Result<bool> {
-        Ok(index::is_current(&self.db)? && self.changed_days()?.is_empty())
+    /// Mending a file in place, as git does when it finishes writing one, leaves its folder's time alone.
+    fn mended_days(&self) -> Result<BTreeSet<String>> {
+        let mended = |(day, hash): &(String, String)| self.store.read(day, hash).is_ok();
+        Ok(self.damaged()?.into_iter().filter(mended).map(|(day, _)| day).collect())
     }
 
-    /// Brings the index up to date, from nothing if `afresh`.
-    pub(super) fn sync(&self, host: &Host, lock: &Lock, afresh: bool) -> Result<()> {
-        let afresh = afresh || !lock.found_sealed() || !index::is_current(&self.db)?;
-        if !afresh && self.changed_days()?.is_empty() {
+    pub(super) fn is_level(&self) -> Result<bool> {
+        Ok(index::is_current(&self.db)? && self.looks_level()?)
+    }
+
+    pub(super) fn sync(&self, host: &Host, lock: &Lock, depth: Depth) -> Result<()> {
+        let afresh = depth == Depth::Afresh || !lock.found_sealed() || !index::is_current(&self.db)?;
+        if !afresh && self.looks_level()? && (depth == Depth::Usual || self.changed_days()?.is_empty()) {
             return Ok(());
         }
         lock.while_unsealed(|| self.take_in(host, afresh))
@@ -55,48 +89,50 @@ impl Journal {
         if afresh {
             index::reset(&self.db)?;
         }
+        self.db.execute("DELETE FROM swept", [])?;
+        self.db.execute("INSERT INTO swept VALUES (?)", [self.mark().unwrap_or_default()])?;
         let mut update = Update::new(&self.db);
         let mut unread = Vec::new();
         for day in self.changed_days()? {
             // Settled before it is listed, so that a file arriving meanwhile shows next time.
             let stamp = self.store.settle(&day);
-            let mut on_disk = BTreeSet::new();
+            let mut on_disk = BTreeMap::new();
             if self.store.folder().join(&day).is_dir() {
-                on_disk.extend(self.store.list(&day).at(self.store.folder())?.found);
+                let places = self.store.list(&day).at(self.store.folder())?.found;
+                on_disk.extend(places.into_iter().map(|place| (place.hash.clone(), place)));
                 update.stamp(&day, stamp.as_deref())?;
             } else {
                 self.db.execute("DELETE FROM days WHERE name = ?", [&day])?;
             }
             self.db.execute("DELETE FROM damaged WHERE day = ?", [&day])?;
             for hash in self.indexed_on(&day)? {
-                if !on_disk.remove(&hash) {
+                if on_disk.remove(&hash).is_none() {
                     update.remove(&hash)?;
                 }
             }
-            unread.extend(on_disk.into_iter().map(|hash| (day.clone(), hash)));
+            unread.extend(on_disk.into_values());
         }
 
-        for (number, batch) in unread.chunks(BATCH).enumerate() {
-            if unread.len() > BATCH {
-                host.report(Progress::Indexing { done: (number * BATCH) as u32, total: unread.len() as u32 });
-            }
-            let store = &self.store;
-            let read = |(day, hash): &(String, String)| store.read(day, hash);
-            let entries: Vec<_> = if batch.len() > BATCH / 10 {
-                batch.par_iter().map(read).collect()
-            } else {
-                batch.iter().map(read).collect()
-            };
-            for ((day, hash), entry) in batch.iter().zip(entries) {
+        let (store, total) = (&self.store, unread.len() as u32);
+        let mut places = unread.iter().zip(0..);
+        let read =
+            |batch: &[Place]| Vec::from_iter(batch.iter().map(|it| store.read_at(it).map(FlatEntry::from)));
+        in_relay(unread.chunks(BATCH).map(Ok), read, |entries| {
+            for (entry, (Place { day, hash, .. }, done)) in entries.into_iter().zip(&mut places) {
+                if total > BATCH as u32 && done % BATCH as u32 == 0 {
+                    host.report(Progress::Indexing { done, total });
+                }
                 match entry {
                     Ok(entry) => update.add(entry)?,
                     Err(damage) => {
                         let newer = matches!(damage, Damage::Newer(_));
-                        self.db.execute("INSERT INTO damaged VALUES (?, ?, ?)", params![day, hash, newer])?;
+                        self.db
+                            .execute("INSERT INTO damaged VALUES (?, ?, ?)", params![&**day, hash, newer])?;
                     }
                 }
             }
-        }
+            Ok::<_, rusqlite::Error>(())
+        })?;
         update.finish()?;
         self.honour_redactions()?;
         Ok(transaction.commit()?)

@@ -7,7 +7,7 @@ use serde_json::Value;
 use sprag_log::{Content, Entry, Event, FORMAT, MAX_ENTRY_BYTES};
 
 use super::{
-    Journal, Lock, Subject,
+    Depth, Journal, Lock, Subject,
     index::{self, Update},
 };
 use crate::{Error, ErrorCode, Host, Result, error::At, privacy::Privacy};
@@ -32,7 +32,7 @@ impl Journal {
         let scratch =
             self.local.as_deref().ok_or_else(|| Error::disk(self.store.folder(), "it cannot be written"))?;
         let lock = self.lock()?;
-        self.sync(host, &lock, false)?;
+        self.sync(host, &lock, Depth::Usual)?;
         if let Some(hash) =
             index::column::<String>(&self.db, "SELECT hash FROM damaged WHERE newer LIMIT 1", [])?.pop()
         {
@@ -48,7 +48,8 @@ impl Journal {
 impl Writer<'_> {
     /// The parents that the subject's next event will name.
     pub fn parents(&self, id: &str) -> Result<Vec<String>> {
-        Ok(sprag_log::tips(&index::links(&self.journal.db, id)?))
+        let events = index::events(&self.journal.db, id)?;
+        Ok(sprag_log::tips(&Vec::from_iter(events.into_iter().map(|event| event.link))))
     }
 
     /// How long the chain will be with the next entry. It grows with every command, whatever the clock says.

@@ -28,6 +28,13 @@ export const commands = {
 	pipeline: (root: string) => __TAURI_INVOKE<Pipeline>("pipeline", { root }),
 	/**  Runs every enabled gate, or `only` one. */
 	runGates: (root: string, only: string | null, useCache: boolean, reporter: Channel<ProjectProgress[]>) => __TAURI_INVOKE<Verdict>("run_gates", { root, only, useCache, reporter }),
+	audit: (root: string) => __TAURI_INVOKE<Audit>("audit", { root }),
+	checkup: (root: string) => __TAURI_INVOKE<Checkup>("checkup", { root }),
+	compact: (root: string) => __TAURI_INVOKE<Compacted>("compact", { root }),
+	redact: (root: string, secret: string) => __TAURI_INVOKE<Redacted>("redact", { root, secret }),
+	repair: (root: string) => __TAURI_INVOKE<Repair>("repair", { root }),
+	/**  Signs only for the problems that the person was shown. */
+	writeOff: (root: string, hashes: string[]) => __TAURI_INVOKE<Repair>("write_off", { root, hashes }),
 	/**  Makes a new key, or keeps a locked copy of the SSH key in `from`. */
 	createKey: (passphrase: string, from: string | null) => __TAURI_INVOKE<null>("create_key", { passphrase, from }),
 	lockKey: () => __TAURI_INVOKE<void>("lock_key"),
@@ -202,6 +209,29 @@ export type Arrival =
 /**  Proven under a grant, and no person has looked yet. */
 "unreviewed";
 
+export type AuditCode = "pack-changed" | "entry-changed" | "entry-malformed" | "entry-misplaced" | "entry-missing" | "blob-changed" | "blob-missing" | "forged-approval" | "replayed-approval" | "unsigned-approver" | "unsigned-stage" | "unsigned-rule" | "untrusted-approver" | "redacted-entry" | "newer-format" | "no-start" | "stray-file" | "index-altered" | "claim-failed";
+
+export type AuditProblem = {
+	code: AuditCode,
+	message: string,
+	hint: string,
+	/**  Of the entry or blob. */
+	hash: string | null,
+	remedy: Remedy,
+};
+
+export type Audit = {
+	ok: boolean,
+	entries: number,
+	/**  Those that hold. */
+	signatures: number,
+	problems: AuditProblem[],
+	/**  Old entries are slowing git down, and `compact` would help. */
+	crowded: boolean,
+	/**  Worth knowing, and no fault. */
+	notices: string[],
+};
+
 export type AxisState = "proven" | 
 /**  It passed on other content. */
 "stale" | "missing";
@@ -230,6 +260,12 @@ export type Checks = {
 	plan: PinnedField[],
 };
 
+export type Checkup = {
+	problems: Problem[],
+	/**  What works as it is, and could bite later. */
+	warnings: Problem[],
+};
+
 export type CitationView = {
 	id: string,
 	/**  None when this branch's log lacks the note. */
@@ -256,6 +292,11 @@ export type Claim = { is: "exists"; path: string } | { is: "absent"; path: strin
 
 /**  An array is argv, with no shell. A string runs in the platform's shell. */
 export type Command = string[] | string;
+
+export type Compacted = {
+	entries: number,
+	days: number,
+};
 
 export type Convened = {
 	/**  None when a reviewer could not be heard. */
@@ -853,6 +894,12 @@ export type PolicyView = {
 	floors: string[],
 };
 
+export type Problem = {
+	code: string,
+	message: string,
+	hint: string,
+};
+
 export type Progress = 
 /**  A gate's command has started. It starts a second time if its files change meanwhile. */
 { kind: "started"; gate: string } | { kind: "output"; gate: string; stream: Stream; text: string } | 
@@ -918,6 +965,23 @@ export type Readiness = {
 	/**  Why it is missing although a command for it passed. */
 	note: string | null,
 };
+
+export type Redacted = {
+	/**  The files that held the secret, from the project's root. Git's history still has those that were committed. */
+	removed: string[],
+};
+
+/**  What makes a problem go away. */
+export type Remedy = "repair" | 
+/**  A person's signature, accepting it. */
+"write-off" | 
+/**  What the hint says. */
+"other";
+
+export type Repair = {
+	/**  What was done, a sentence each. */
+	repaired: string[],
+} & Audit;
 
 export type RequestReview = {
 	request: RequestView,

@@ -1,4 +1,5 @@
 import { type Checkout, commands, type Overview, type Pipeline } from "$lib/backend";
+import { LogCheck } from "./audit.svelte";
 import { Job } from "./job.svelte";
 import { Live } from "./live.svelte";
 
@@ -16,6 +17,7 @@ export class Project {
   overview!: Live<Overview>;
   /** Only kept fresh while the project is shown, since it looks at every gate's inputs. */
   pipeline!: Live<Pipeline>;
+  log!: LogCheck;
   /** Stops following the files. */
   readonly stop: () => void;
 
@@ -26,6 +28,7 @@ export class Project {
     this.lastLooked = lastLooked;
     this.stop = $effect.root(() => {
       this.overview = this.live(() => commands.overview(root));
+      this.log = new LogCheck(this);
       this.pipeline = this.live(() => (this.#shown ? commands.pipeline(root) : undefined));
     });
   }

@@ -48,6 +48,10 @@ impl Killer {
             if !acknowledged {
                 self.kills += 1;
                 self.late += usize::from(recorded);
+                // An `init` that was cut short is simply run again.
+                if event == "project.created" && !recorded {
+                    continue;
+                }
                 let status = project.status();
                 let title = if status["stage"] == "tiny-mvp" { "Tiny MVP" } else { "Usable MVP" };
                 assert!(project.read("plan.md").contains(title), "{args:?}");
@@ -69,7 +73,7 @@ fn a_command_may_be_killed_at_any_point() {
         let project = TestProject::with_git();
         project.write("plan.md", PLAN).write("notes.txt", "sound\n").commit("Start");
         let (key, public) = (project.key("person"), project.key("person") + ".pub");
-        project.json(&["init"], 0);
+        killer.see_through(&project, &["init"], "project.created");
         let mut step = |args: &[&str], event| killer.see_through(&project, args, event);
         let waiting = || id(&project.status()["requests"][0]);
 
@@ -80,6 +84,10 @@ fn a_command_may_be_killed_at_any_point() {
         step(&["run", "Something hard"], "packet.opened");
         step(&["block", "No access"], "packet.blocked");
         step(&["packet", "add", "Later"], "packet.planned");
+        step(&["note", "finding", "Search is slow"], "note.added");
+        step(&["loop", "open", "Ask billing"], "loop.opened");
+        step(&["later", "Export to PDF"], "idea.captured");
+        step(&["capture", "notes.txt", "The notes"], "capture.recorded");
         for axis in FIRST_AXES {
             step(
                 &["verify", "--axis", axis, "--", "git", "grep", "-q", "sound", "notes.txt"],

@@ -28,6 +28,11 @@ fn warnings_do_not_fail_it() {
     assert_eq!(warnings(&project.json(&["doctor"], 0)), ["unprotected-key", "stale-view"]);
     assert!(project.read(".sprag/views/packet.md").contains("Search"));
 
+    project.json(&["install", "claude"], 0);
+    assert!(!warnings(&project.json(&["doctor"], 0)).contains(&"agent-out-of-date"));
+    fs::remove_file(project.path(".mcp.json")).unwrap();
+    assert!(warnings(&project.json(&["doctor"], 0)).contains(&"agent-out-of-date"));
+
     project.set("PATH", "");
     assert!(warnings(&project.json(&["doctor"], 2)).contains(&"not-on-path"));
 }

@@ -206,3 +206,24 @@ fn a_rejection_beats_an_approval_on_another_branch() {
     assert_ne!(id(&status["requests"][0]), request);
     assert_clones_agree(&project);
 }
+
+#[test]
+fn a_loop_closed_and_a_note_superseded_on_both_branches_show_both() {
+    let project = started();
+    let open = id(&project.json(&["loop", "open", "Ask billing"], 0)["loop"]);
+    let old = id(&project.json(&["note", "decision", "Use files"], 0)["note"]);
+    diverge(&project, |branch| {
+        project.json(&["loop", "close", &open, branch], 0);
+        project.json(&["note", "decision", &format!("Use {branch}"), "--supersedes", &old], 0);
+    });
+    project.git(&["merge", "--no-edit", "side"]);
+    assert_eq!(project.json(&["loop", "list"], 0)["loops"], json!([]));
+    assert_eq!(project.json(&["timeline", "closed"], 0)["events"].as_array().unwrap().len(), 2);
+    let notes = &project.json(&["ledger", "--all"], 0)["notes"];
+    let successors = [0, 1, 2].map(|at| notes[at]["supersededBy"].clone());
+    assert_eq!(
+        (&notes[1]["text"], successors),
+        (&json!("Use side"), [json!(null), json!(null), notes[1]["id"].clone()])
+    );
+    assert_clones_agree(&project);
+}

@@ -1,10 +1,13 @@
 //! History is never lost or silently changed. `SPRAG_STRESS=1` runs the crashes and crowds at full size.
 
+mod compaction;
 mod convergence;
 mod crashes;
 mod crowds;
 mod doctor;
+mod fuzz;
 mod git;
+mod golden;
 mod redaction;
 mod repair;
 mod tampering;
@@ -108,6 +111,8 @@ impl TestProject {
         json!([
             self.json(&["timeline", "--all"], 0),
             self.json(&["packet", "list"], 0),
+            self.json(&["ledger", "--all"], 0),
+            self.json(&["loop", "list"], 0),
             status["stage"],
             status["grants"]
         ])

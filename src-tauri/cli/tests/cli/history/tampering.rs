@@ -237,3 +237,27 @@ fn an_audit_runs_nothing_that_the_repository_names() {
     project.sprag(&["doctor"]);
     assert!(!project.home.join("ran").exists());
 }
+
+#[cfg(unix)]
+#[test]
+fn nothing_is_written_through_a_link_in_place_of_a_local_file() {
+    let project = started();
+    let today = format!("witness/{}.jsonl", &project.newest_entry().content["time"].as_str().unwrap()[..10]);
+    project.write("../outside/file", "mine");
+    for (link, target) in [
+        ("local/index.sqlite", "file"),
+        ("local/index.seal", "file"),
+        ("local/log.lock", "absent"),
+        (&format!("local/{today}"), "file"),
+        ("local/witness", "."),
+        ("local", "."),
+    ] {
+        let link = project.path(".sprag").join(link);
+        fs::remove_file(&link).or_else(|_| fs::remove_dir_all(&link)).unwrap();
+        std::os::unix::fs::symlink(project.path("../outside").join(target), &link).unwrap();
+        project.write_entry("one");
+        project.assert_intact();
+        assert_eq!(super::files_in(&project.path("../outside")).len(), 1, "{}", link.display());
+        assert_eq!(project.read("../outside/file"), "mine");
+    }
+}

@@ -13,13 +13,17 @@ use crate::spine::started;
 pub fn verify(project: &TestProject, allowed_key: &str) -> Result<usize, String> {
     let mut entries = BTreeMap::new();
     for path in files_in(&project.path(".sprag/log")) {
-        let (text, name) = (fs::read_to_string(&path).unwrap(), path.file_stem().unwrap().to_str().unwrap());
-        let line = text.trim_end_matches(['\r', '\n']);
-        let entry: Value = serde_json::from_str(line).map_err(|_| format!("malformed {name}"))?;
-        if sha256(line) != name || !path.parent().unwrap().ends_with(&entry["time"].as_str().unwrap()[..10]) {
-            return Err(format!("changed {name}"));
+        let (text, stem) = (fs::read_to_string(&path).unwrap(), path.file_stem().unwrap().to_str().unwrap());
+        let is_pack = path.extension().is_some_and(|ending| ending == "pack");
+        for line in text.lines() {
+            let (name, line) = if is_pack { line.split_once(' ').unwrap() } else { (stem, line) };
+            let entry: Value = serde_json::from_str(line).map_err(|_| format!("malformed {name}"))?;
+            let day = &entry["time"].as_str().unwrap()[..10];
+            if sha256(line) != name || !path.parent().unwrap().ends_with(day) {
+                return Err(format!("changed {name}"));
+            }
+            entries.insert(name.to_owned(), entry);
         }
-        entries.insert(name.to_owned(), entry);
     }
 
     let list = |value: &Value| value.as_array().cloned().unwrap_or_default();

@@ -26,7 +26,7 @@ pub struct GitDirs {
 }
 
 impl GitDirs {
-    fn at(work_tree: &Path) -> Option<Self> {
+    pub fn at(work_tree: &Path) -> Option<Self> {
         use gix::discover::path::{from_gitdir_file, from_plain_file};
         let mut git_dir = work_tree.join(".git");
         if git_dir.metadata().ok()?.is_file() {
