@@ -5,10 +5,10 @@ use super::{
     outline::{Block, Cell, Look::*, Outline},
 };
 use crate::{
-    Project, Result,
-    approval::{Arrival, Standing, Verdict},
+    Project, Result, Time,
+    approval::{Arrival, Standing, Statement, Verdict},
     content::LazyContent,
-    evidence::{Evidence, Review},
+    evidence::{Evidence, Review, tag},
     history::AuditOptions,
     journal::{ALL, ANY},
     note::{Note, NoteKind},
@@ -22,8 +22,8 @@ struct Draft<'a> {
     project: &'a Project,
     standing: Standing,
     content: LazyContent<'a>,
-    /// Those that were selected, or none for the whole project.
     stage: Option<Stage>,
+    /// False for the whole project.
     narrowed: bool,
     packets: Vec<Packet>,
     blocks: Vec<Block>,
@@ -166,7 +166,10 @@ impl Draft<'_> {
                 ]
             });
             blocks.push(Block::Table(&["Axis", "State", "Proof"], cells.collect()));
-            blocks.extend(rows.iter().filter_map(|row| listing(row.evidence.as_ref()?)));
+            let runs = indexmap::IndexMap::<_, _>::from_iter(
+                rows.iter().flat_map(|row| &row.evidence).map(|it| (&it.id, it)),
+            );
+            blocks.extend(runs.into_values().filter_map(listing));
         }
         self.section("Stages", blocks);
         Ok(())
@@ -235,9 +238,7 @@ impl Draft<'_> {
             rows.push(vec![Plain.of("Criterion"), look.of(&criterion.text), result]);
             runs.extend(criterion.evidence.clone());
         }
-        for run in
-            self.project.journal.tagged::<Evidence>(&crate::evidence::tag::in_packet(&packet.id), ALL)?
-        {
+        for run in self.project.journal.tagged::<Evidence>(&tag::in_packet(&packet.id), ALL)? {
             if run.run.digest == digest && runs.iter().all(|known| known.run.runnable != run.run.runnable) {
                 rows.push(vec![Plain.of("Run"), Code.of(run.run.runnable.shell_line()), outcome(Some(&run))]);
                 runs.push(run);
@@ -260,10 +261,11 @@ impl Draft<'_> {
     }
 
     /// Whether something belongs in the report: by its packet, or else by when it happened.
-    fn covers(&self, packet: Option<&str>, time: crate::Time) -> bool {
-        let began = self.packets.iter().filter_map(|it| Some(it.opening.as_ref()?.time)).min();
-        let during =
-            || began.is_some_and(|began| began <= time) && self.packets.iter().any(|it| time <= it.changed);
+    fn covers(&self, packet: Option<&str>, time: Time) -> bool {
+        let during = || {
+            let began = |it: &Packet| it.opening.as_ref().is_some_and(|opening| opening.time <= time);
+            self.packets.iter().any(began) && self.packets.iter().any(|it| time <= it.changed)
+        };
         !self.narrowed || packet.map_or_else(during, |id| self.packets.iter().any(|it| it.id == id))
     }
 
@@ -289,7 +291,7 @@ impl Draft<'_> {
             let Some(request) = self.project.journal.get::<Request>(&decision.request)? else { continue };
             let signed = self.project.signed_answer(&request.id)?;
             // What was signed, whatever the request says by now.
-            let action = serde_json::from_str::<crate::approval::Statement>(&signed.statement)
+            let action = serde_json::from_str::<Statement>(&signed.statement)
                 .map_or(request.ask.action, |it| it.action);
             let belongs = match (&action, &self.stage) {
                 (Action::Advance { from, .. } | Action::ReviewStage { from, .. }, Some(stage)) => {

@@ -1,4 +1,4 @@
-//! Beads: one issue or memory on each line.
+//! Beads: one issue or memory on each line, or the list that `bd list --json` prints.
 
 use indexmap::IndexMap;
 use serde_json::Value;
@@ -8,15 +8,20 @@ use super::{
     json::{self, Loose},
     markdown,
 };
-use crate::{Result, packet::PacketState::*};
+use crate::{Result, document, packet::PacketState::*};
 
 pub(super) fn read(name: &str, text: &str, haul: &mut Haul) -> Result<()> {
     // A merge of two exports repeats an issue, and its newer line is the true one.
     let mut issues = IndexMap::<String, Value>::new();
     let (mut unread, mut skipped, mut odd, mut conditional) =
         (Vec::new(), Vec::new(), Vec::new(), Vec::new());
-    for (number, line) in json::lines(text) {
-        let row: Value = serde_json::from_str(line).unwrap_or_default();
+    let rows: Vec<(usize, Value)> = match document::is_json_list(text) {
+        true => (1..).zip(json::parse(name, text)?.items().to_vec()).collect(),
+        false => {
+            json::lines(text).map(|(at, line)| (at, serde_json::from_str(line).unwrap_or_default())).collect()
+        }
+    };
+    for (number, row) in rows {
         match (row["_type"].keyword().as_str(), row["id"].said()) {
             ("memory", _) => {
                 let (id, text) = (format!("memory/{}", row["key"].words()), row["value"].words());

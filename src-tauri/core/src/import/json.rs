@@ -59,7 +59,9 @@ impl Loose for Value {
                     |(name, value): (&String, &Self)| Some(format!("{}: {}", label(name), value.said()?));
                 Vec::from_iter(fields.iter().filter_map(pair)).join(", ")
             }
-            plain => plain.to_string(),
+            // A spreadsheet or Python may have made the id 12 into 12.0.
+            Self::Number(number) => number.to_string().trim_end_matches(".0").into(),
+            Self::Bool(truth) => truth.to_string(),
         }
     }
 

@@ -61,7 +61,7 @@ pub(super) fn parts(text: &str) -> Vec<Part> {
         }
         let line = without_comments(line, &mut in_comment);
         let level = line.bytes().take_while(|byte| *byte == b'#').count();
-        if level > 0 && line[level..].starts_with(' ') {
+        if level > 0 && line[level..].starts_with(char::is_whitespace) {
             parts.push(std::mem::replace(&mut part, new(level, line[level..].trim().trim_end_matches(':'))));
         } else {
             part.body.extend([&line, "\n"]);
@@ -99,7 +99,7 @@ fn item(line: &str) -> Option<&str> {
     } else {
         line.strip_prefix(['-', '*', '+'])
     };
-    rest?.strip_prefix([' ', '\t']).map(str::trim)
+    rest?.strip_prefix(char::is_whitespace).map(str::trim)
 }
 
 /// Whether a list item's box is ticked, and its text.

@@ -53,7 +53,7 @@ fn feature(path: &str, text: &str, haul: &mut Haul) {
         };
         for item in part.items() {
             let Some((done, text)) = markdown::checkbox(&item) else { continue };
-            let (first, rest) = text.split_once(' ').unwrap_or((text, ""));
+            let (first, rest) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
             let first = first.trim_matches(|it: char| !it.is_alphanumeric());
             let Some((number, suffix)) = task_number(first) else {
                 nameless.extend((!first.eq_ignore_ascii_case("TXXX")).then(|| crate::text::clip(text, 60)));

@@ -1,6 +1,6 @@
 //! Writing a haul to the log. Whatever an earlier import brought is skipped, so one that was cut short can be run again.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::{
     Counts, Report,
@@ -46,7 +46,8 @@ impl Project {
         };
         store.tracks(&mut haul)?;
         let packets = store.prepare_packets(&haul)?;
-        let is_new = |id: &&String| packets.iter().any(|(_, packet)| packet.id == **id);
+        let new = HashSet::<&String>::from_iter(packets.iter().map(|(_, packet)| &packet.id));
+        let is_new = |id: &&String| new.contains(id);
         let active = self.active_track_id(&self.standing()?)?;
         let under_way = haul.tasks.iter().take_while(|task| task.state == Some(PacketState::Open));
         let under_way = Vec::from_iter(under_way.filter_map(|task| {

@@ -138,6 +138,9 @@ fn in_file(name: String, text: String, from: Option<Tool>) -> Option<Find> {
             .into_iter()
             .find_map(|(fits, tool)| fits.then_some(tool))
         }
+        Some(Ok(Value::Array(items))) if items.first().is_some_and(|it| it.get("issue_type").is_some()) => {
+            Some(Tool::Beads)
+        }
         // So that a damaged list gets an error that names its line.
         _ if document::is_json_list(&text) => Some(Tool::Github),
         _ if name.to_lowercase().ends_with("tasks.md") => Some(Tool::SpecKit),

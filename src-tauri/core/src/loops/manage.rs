@@ -5,7 +5,7 @@ use specta::Type;
 
 use super::{DEFAULT_WAIT, Loop, LoopEvent};
 use crate::{
-    Error, ErrorCode, Origin, Project, Result, Time,
+    Error, ErrorCode, Project, Result, Time,
     journal::Writer,
     packet::{Brief, Criterion, Packet, PacketEvent, PacketState},
     text, when,
@@ -52,19 +52,6 @@ impl Project {
             let packets = new.packets.iter().map(|id| Ok(self.journal.find::<Packet>(id)?.id));
             writer.add::<Loop>(&id, LoopEvent::Recurs { every, packets: packets.collect::<Result<_>>()? })?;
         }
-        Ok(id)
-    }
-
-    /// Adds another tool's loop with its own date, as part of a larger entry.
-    pub fn put_imported_loop(
-        &self,
-        writer: &mut Writer,
-        new: &NewLoop,
-        origin: Origin,
-        opened: Option<Time>,
-    ) -> Result<String> {
-        let id = self.put_loop(writer, new)?;
-        writer.add::<Loop>(&id, LoopEvent::Imported { origin, opened })?;
         Ok(id)
     }
 

@@ -1,11 +1,13 @@
 //! The safety floors: when a packet goes to the person, or its agent stops, whatever the policy says.
 
+use std::collections::BTreeSet;
+
 use serde::Serialize;
 use specta::Type;
 
 use super::{Opinion, Sitting, council::Outcome};
 use crate::{
-    Finding, FindingCode, Project, Result,
+    Error, Finding, FindingCode, Project, Result,
     approval::Standing,
     content::Content,
     evidence::{
@@ -13,8 +15,11 @@ use crate::{
         questions::{BREACH, SIMULATED},
     },
     journal::ALL,
-    packet::{Packet, Risk},
+    packet::{Packet, PacketState, Risk},
 };
+
+/// How far back a dropped packet is looked for.
+const RECENT_PACKETS: u32 = 20;
 
 /// What reviewers and the agent itself have said of a packet.
 #[derive(Clone, Debug, Serialize, Type)]
@@ -93,27 +98,58 @@ impl Project {
         Ok(critical.into_iter().chain(self.disputes(packet, digest)?).collect())
     }
 
-    /// An alarm stays with the packet, so that no later edit or review buries it.
     fn disputes(&self, packet: &Packet, digest: &str) -> Result<Vec<String>> {
         let sittings = self.sittings(&packet.id)?;
-        let reviews: Vec<Review> = self.journal.tagged(&packet.id, ALL)?;
+        let present = sittings.iter().find(|it| it.digest == digest).map(|it| it.outcome);
+        let refused = sittings.iter().filter(|it| it.outcome == Outcome::Failed).map(|it| &it.digest);
+        let spent = BTreeSet::from_iter(refused).len() > retries(packet.brief.risk);
+        let mut reasons = self.alarms(&packet.id)?;
+        match present {
+            Some(Outcome::Split) => reasons.push("The council did not agree.".into()),
+            Some(Outcome::Failed) if spent => {
+                reasons.push("The council still refuses it, and its retries are spent.".into())
+            }
+            _ => {}
+        }
+        reasons.extend(self.inherited_dispute(packet)?);
+        Ok(reasons)
+    }
+
+    /// An alarm stays with the packet, so that no later edit or review buries it.
+    fn alarms(&self, packet: &str) -> Result<Vec<String>> {
+        let sittings = self.sittings(packet)?;
+        let reviews: Vec<Review> = self.journal.tagged(packet, ALL)?;
         let raised = |opinion: Opinion, answer: &str| {
             sittings.iter().flat_map(|it| &it.votes).any(|vote| vote.opinion == opinion)
                 || reviews.iter().any(|review| review.judgement.answers.contains_key(answer))
         };
-        let present = sittings.iter().find(|it| it.digest == digest).map(|it| it.outcome);
-        let refused =
-            sittings.iter().filter(|it| it.outcome == Outcome::Failed).map(|it: &Sitting| &it.digest);
-        let spent = std::collections::BTreeSet::from_iter(refused).len() > retries(packet.brief.risk);
-        let reasons = [
-            (raised(Opinion::Simulated, SIMULATED), "A review found simulated work."),
-            (raised(Opinion::Breach, BREACH), "A review found a breach of your standards."),
-            (present == Some(Outcome::Split), "The council did not agree."),
-            (
-                present == Some(Outcome::Failed) && spent,
-                "The council still refuses it, and its retries are spent.",
-            ),
+        let alarms = [
+            raised(Opinion::Simulated, SIMULATED).then_some("A review found simulated work."),
+            raised(Opinion::Breach, BREACH).then_some("A review found a breach of your standards."),
         ];
-        Ok(reasons.into_iter().filter(|(holds, _)| *holds).map(|(_, reason)| reason.into()).collect())
+        Ok(alarms.into_iter().flatten().map(Into::into).collect())
+    }
+
+    /// Dropping a packet does not take its changes past the person or the council.
+    fn inherited_dispute(&self, packet: &Packet) -> Result<Option<String>> {
+        let began_on = |it: &Packet| it.opening.as_ref().map(|opening| opening.baseline.digest.clone());
+        let recent: Vec<Packet> = self.journal.tagged(Packet::WORKED_ON, RECENT_PACKETS)?;
+        let earlier = recent.iter().skip_while(|it| it.id != packet.id).skip(1);
+        for dropped in earlier.take_while(|it| it.state != PacketState::Done) {
+            let objected =
+                || Ok::<_, Error>(self.sittings(&dropped.id)?.iter().any(|it| it.outcome != Outcome::Passed));
+            if dropped.state == PacketState::Dropped
+                && began_on(dropped) != began_on(packet)
+                && (dropped.brief.risk == Risk::Critical
+                    || objected()?
+                    || !self.alarms(&dropped.id)?.is_empty())
+            {
+                return Ok(Some(format!(
+                    "It builds on the changes of {}, which was dropped while critical or disputed.",
+                    dropped.id
+                )));
+            }
+        }
+        Ok(None)
     }
 }

@@ -112,3 +112,17 @@ fn a_reviewer_gets_the_work_and_the_standards_but_not_the_authors_words() {
     );
     assert!(!seen.contains("Trust me"));
 }
+
+#[test]
+fn dropping_a_critical_packet_takes_its_changes_past_nobody() {
+    let project = with_council(&[], "critical");
+    project.json(&["drop", "Too much ceremony"], 0);
+    project.json(&["run", "A small thing"], 0);
+    project.add_line("small");
+    assert!(message(&project.json(&["complete"], 4)).contains("which was dropped"));
+
+    project.json(&["drop", "Undo it all"], 0);
+    project.write("notes.txt", "sound\n").json(&["run", "A small thing, alone"], 0);
+    project.add_line("small");
+    project.json(&["complete"], 0);
+}

@@ -22,9 +22,9 @@ fair session.handoff {"open_operator_questions":["May dogs come?"]}"#;
 
 const LOG: &str = ".hyperworker/events.jsonl";
 
-fn log() -> String {
+fn chained(events: &str) -> String {
     let mut previous = "0".repeat(64);
-    String::from_iter(EVENTS.lines().zip(1..).map(|(event, number)| {
+    String::from_iter(events.lines().zip(1..).map(|(event, number)| {
         let [project, kind, payload] = Vec::from_iter(event.splitn(3, ' '))[..] else { panic!("{event}") };
         let fields = format!(
             r#""id":"EV-{number:04}","kind":"{kind}","payload":{payload},"prev_hash":"{previous}","project":"{project}","ts":"2026-03-02T09:00:00Z""#
@@ -38,7 +38,7 @@ fn log() -> String {
 fn a_workspace_comes_over_with_its_tracks_notes_loops_and_rules() {
     let rules = "### Tier 1: ABSOLUTE\n- No fireworks.\n- [Rule 2]\n## Banned Phrases\n| Token | Instead | Tier |\n|-|-|-|\n| free beer | | 2 |\n";
     let (project, _) = imported(&[
-        (LOG, &log()),
+        (LOG, &chained(EVENTS)),
         (
             "projects/fair/PROJECT.md",
             "## Objective\nA fair for all.\n## Scope\n### Explicitly Excluded\n- Rides\n",
@@ -76,7 +76,7 @@ fn a_workspace_comes_over_with_its_tracks_notes_loops_and_rules() {
 
 #[test]
 fn a_broken_chain_names_its_first_bad_event_and_writes_nothing() {
-    let whole = log();
+    let whole = chained(EVENTS);
     let without_fifth =
         String::from_iter(whole.split_inclusive('\n').filter(|line| !line.contains("EV-0005")));
     for (log, named) in [
@@ -91,4 +91,16 @@ fn a_broken_chain_names_its_first_bad_event_and_writes_nothing() {
         assert_eq!(std::fs::read_dir(&project.root).unwrap().count(), 1);
         assert!(unmapped(&project.json(&["import", "--unverified"], 0)["sources"][0]).contains(named));
     }
+}
+
+#[test]
+fn a_cycle_goes_on_at_its_cadence() {
+    let events = r#"bids project.activate {"project_id":"bids"}
+bids cycle.open {"cadence_days":14,"cycle_id":"C-001"}
+bids cycle.close {"cycle_id":"C-001","next_due":"2026-03-20"}"#;
+    let (project, _) = imported(&[(LOG, &chained(events))]);
+    let cycle = &project.status()["overdue"][0];
+    assert_eq!([&cycle["due"], &cycle["cycle"]["every"]], ["2026-03-20T00:00:00Z", "14d"]);
+    project.json(&["cycle", "close", text(&cycle["id"]), "Swept"], 0);
+    assert_eq!(project.status()["overdue"], serde_json::json!([]));
 }

@@ -33,6 +33,15 @@ fn beads() {
 }
 
 #[test]
+fn the_list_that_beads_prints_is_not_taken_for_githubs() {
+    let project = TestProject::new();
+    project
+        .sprag_with_input(&["import", "-"], r#"[{"id":"z-1","title":"One","issue_type":"task"}]"#)
+        .exits(0);
+    assert_eq!(board(&project), "z-1 planned: One");
+}
+
+#[test]
 fn task_master() {
     let tasks = r#"{
       "master": {"tasks": [{"id": 1, "title": "Elsewhere", "status": "in-progress"}]},
@@ -42,7 +51,7 @@ fn task_master() {
           {"id": 1, "title": "Index", "status": "completed"},
           {"id": 2, "title": "Query", "status": "in-progress", "dependencies": [1, "1.1"]}]},
         {"id": 3, "title": "Hen", "status": "cancelled", "dependencies": ["4"]},
-        {"id": 4, "title": "Egg", "dependencies": [3]}]}}"#;
+        {"id": 4.0, "title": "Egg", "dependencies": [3]}]}}"#;
     let state = r#"{"currentTag": "v2"}"#;
     let (project, report) =
         imported(&[(".taskmaster/tasks/tasks.json", tasks), (".taskmaster/state.json", state)]);

@@ -12,6 +12,8 @@ use super::{
 };
 use crate::{Result, packet::PacketState::*};
 
+const STATES: [&str; 5] = ["active", "completed", "blocked", "waiting-user", "stale"];
+
 /// One of a goal's files.
 pub(super) struct Page(Vec<Part>);
 
@@ -25,13 +27,13 @@ impl Page {
         self.part(heading).map(|part| part.body.as_str()).filter(|body| !is_blank(body)).unwrap_or_default()
     }
 
-    fn status(&self) -> Option<String> {
+    /// The first `Status:` line with one of these values.
+    fn status(&self, among: &[&str]) -> Option<String> {
         let lines = self.0.iter().flat_map(|part| &part.prose).filter_map(|line| line.trim().split_once(':'));
         let values = lines.filter(|(name, _)| name.eq_ignore_ascii_case("status"));
-        let known = ["active", "completed", "blocked", "waiting-user", "stale", "failed", "passed"];
         values
-            .map(|(_, value)| value.trim().to_lowercase().replace('_', "-"))
-            .find(|it| known.contains(&it.as_str()))
+            .map(|(_, it)| it.trim().to_lowercase().replace('_', "-"))
+            .find(|it| among.contains(&it.as_str()))
     }
 }
 
@@ -50,7 +52,7 @@ pub(super) fn read(
     haul: &mut Haul,
 ) -> Result<()> {
     let mut ids = folder.list(".hyper/goals");
-    ids.retain(|id| folder.has(&format!(".hyper/goals/{id}/goal.md")));
+    ids.retain(|id| id.starts_with("GOAL-"));
     for id in &ids {
         let page = |name: &str| {
             folder.page(&format!(".hyper/goals/{id}/{name}.md")).map(|it| Page(markdown::parts(&it)))
@@ -74,10 +76,10 @@ pub(super) fn read(
         }
 
         let proven = !evidence.said("Validation").is_empty() && !following.is_empty();
-        let stated = evidence.status().or_else(|| next.status());
+        let stated = evidence.status(&STATES).or_else(|| next.status(&STATES));
         let is_last = ids.last() == Some(id);
         match stated.as_ref().or(endings.get(id)).map(String::as_str) {
-            _ if review.status().is_some_and(|status| status == "failed") => task.set(Open, ""),
+            _ if review.status(&["failed"]).is_some() => task.set(Open, ""),
             Some("completed") => task.set(Done, ""),
             Some("stale") => task.set(Dropped, "It was stale in Hyper Run."),
             Some("blocked" | "waiting-user") => task.set(Blocked, blocker),
