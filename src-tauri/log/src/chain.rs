@@ -23,10 +23,12 @@ pub struct Link {
 impl Entry {
     pub fn into_links(self) -> impl Iterator<Item = Link> {
         let Self { hash, content, .. } = self;
+        // An index keeps microseconds, and must fold to what the entries do.
+        let time = Timestamp::from_microsecond(content.time.as_microsecond()).unwrap_or(content.time);
         content.events.into_iter().zip(0..).map(move |(event, position)| Link {
             entry: hash.clone(),
             position,
-            time: content.time,
+            time,
             height: content.height,
             actor: content.actor.clone(),
             event,
@@ -104,7 +106,7 @@ mod tests {
                 subject: String::new(),
                 parents: parents.iter().map(ToString::to_string).collect(),
                 kind: String::new(),
-                data: ().into(),
+                data: crate::Data("null".into()),
             },
         }
     }

@@ -1,7 +1,8 @@
 //! An entry: one line of JSON, named by its hash, holding the events of one command.
 
 use jiff::{Timestamp, tz::TimeZone};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde_json::{Value, value::RawValue};
 use sha2::{Digest, Sha256};
 
 /// The newest format that this build reads, and the one that it writes.
@@ -33,7 +34,36 @@ pub struct Event {
     pub parents: Vec<String>,
     #[serde(rename = "type")]
     pub kind: String,
-    pub data: serde_json::Value,
+    pub data: Data,
+}
+
+/// An event's JSON, kept as text until a fold asks for it. A tree of it would cost several times as much.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Data(pub String);
+
+impl Data {
+    /// Null if it is nested too deeply to be read.
+    pub fn to_value(&self) -> Value {
+        serde_json::from_str(&self.0).unwrap_or_default()
+    }
+}
+
+impl From<Value> for Data {
+    fn from(value: Value) -> Self {
+        Self(value.to_string())
+    }
+}
+
+impl Serialize for Data {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serde_json::from_str::<&RawValue>(&self.0).map_err(serde::ser::Error::custom)?.serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Data {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Box::<RawValue>::deserialize(deserializer).map(|raw| Self(Box::<str>::from(raw).into()))
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -142,8 +172,12 @@ pub(crate) mod tests {
     use super::*;
 
     pub fn entry(text: &str) -> Entry {
-        let event =
-            Event { subject: "n1".into(), parents: vec![], kind: "note.added".into(), data: text.into() };
+        let event = Event {
+            subject: "n1".into(),
+            parents: vec![],
+            kind: "note.added".into(),
+            data: Value::from(text).into(),
+        };
         Entry::seal(Content {
             format: FORMAT,
             nonce: "00".into(),

@@ -9,7 +9,9 @@ mod store;
 mod witness;
 
 pub use chain::{Link, order, tips};
-pub use entry::{Content, Damage, Entry, Event, FORMAT, MAX_ENTRY_BYTES, day_of, hash, is_hash, random_hex};
+pub use entry::{
+    Content, Damage, Data, Entry, Event, FORMAT, MAX_ENTRY_BYTES, day_of, hash, is_hash, random_hex,
+};
 pub use signature::{KeyError, NAMESPACE, PublicKey, Signed, Signer};
 pub use store::{Day, Listing, Place, Store, remove_link, staged, stamp_of};
 pub use witness::Witness;

@@ -96,7 +96,7 @@ impl Project {
                 "subject": link.event.subject,
                 "parents": link.event.parents,
                 "type": link.event.kind,
-                "data": link.event.data,
+                "data": link.event.data.to_value(),
             });
             lines.push(format!("{line}\n"));
             Ok(true)

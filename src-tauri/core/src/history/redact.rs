@@ -85,19 +85,23 @@ impl Secret {
             || refuse("that text is part of the log's own structure", "Give more of the secret.");
         let mut content = entry.content.clone();
         self.mask(&mut content.actor);
-        for (event, before) in content.events.iter_mut().zip(&entry.content.events) {
-            self.mask_within(&mut event.data);
-            let signed =
-                serde_json::from_value::<Signed>(before.data.clone()).ok().filter(|_| event != before);
-            if let Some(by) = signed.and_then(|signed| signed.signer()) {
+        for event in &mut content.events {
+            let (before, was_known) = (event.data.to_value(), subjects::knows(event.clone()));
+            let mut data = before.clone();
+            self.mask_within(&mut data);
+            if data == before {
+                continue;
+            }
+            if let Some(by) = serde_json::from_value::<Signed>(before).ok().and_then(|it| it.signer()) {
                 if by != *signer.public_key() {
                     let cause = format!("the secret is in what the key {} signed", by.fingerprint());
                     return Err(refuse(&cause, "Redact it with that key, which can sign the cleaned text."));
                 }
-                let statement = event.data["statement"].as_str().unwrap_or_default().to_owned();
-                event.data["signature"] = signer.sign(statement)?.signature.into();
+                let statement = data["statement"].as_str().unwrap_or_default().to_owned();
+                data["signature"] = signer.sign(statement)?.signature.into();
             }
-            if subjects::knows(before.clone()) && !subjects::knows(event.clone()) {
+            event.data = data.into();
+            if was_known && !subjects::knows(event.clone()) {
                 return Err(structural());
             }
         }

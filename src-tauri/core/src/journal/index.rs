@@ -1,17 +1,14 @@
 //! The SQLite index: fold results and the timeline. Deleting it loses nothing.
 
-use std::{
-    collections::{BTreeSet, HashSet},
-    path::Path,
-    time::Duration,
-};
+use std::{collections::HashSet, path::Path, time::Duration};
 
+use indexmap::IndexSet;
 use rusqlite::{Connection, OptionalExtension, Row, params};
-use sprag_log::{Event, Link};
+use sprag_log::{Data, Entry, Event, Link};
 
 use super::{
     Folded,
-    flat::{BATCH, FlatEntry, FlatEvent, in_relay},
+    relay::{BATCH, in_relay},
     search::{self, Searches},
     turns::Turns,
 };
@@ -72,42 +69,34 @@ pub fn column<T: rusqlite::types::FromSql>(
     db.prepare_cached(sql)?.query_map(params, |row| row.get(0))?.collect()
 }
 
-fn unreadable(cause: impl std::error::Error + Send + Sync + 'static) -> rusqlite::Error {
-    rusqlite::Error::FromSqlConversionFailure(0, rusqlite::types::Type::Text, cause.into())
-}
-
-fn flat_event(row: &Row) -> Result<FlatEvent> {
-    let link = Link {
+pub fn link(row: &Row) -> Result<Link> {
+    let unreadable = |cause| rusqlite::Error::FromSqlConversionFailure(0, rusqlite::types::Type::Text, cause);
+    Ok(Link {
         entry: row.get(0)?,
         position: row.get(1)?,
-        time: jiff::Timestamp::from_microsecond(row.get(2)?).map_err(unreadable)?,
+        time: jiff::Timestamp::from_microsecond(row.get(2)?).map_err(|cause| unreadable(cause.into()))?,
         height: row.get(3)?,
         actor: row.get(4)?,
         event: Event {
             subject: row.get(5)?,
             parents: row.get_ref(6)?.as_str()?.split_whitespace().map(String::from).collect(),
             kind: row.get(7)?,
-            data: ().into(),
+            data: Data(row.get(8)?),
         },
-    };
-    Ok(FlatEvent { link, data: row.get(8)? })
+    })
 }
 
-pub fn link(row: &Row) -> Result<Link> {
-    flat_event(row)?.into_link().map_err(unreadable)
-}
-
-/// The subject's events, without parsing their data.
-pub fn events(db: &Connection, subject: &str) -> Result<Vec<FlatEvent>> {
+pub fn links(db: &Connection, subject: &str) -> Result<Vec<Link>> {
     db.prepare_cached(&format!("SELECT {LINK_COLUMNS} FROM events WHERE subject = ?"))?
-        .query_map([subject], flat_event)?
+        .query_map([subject], link)?
         .collect()
 }
 
 /// Entries coming and going within one transaction. `finish` folds what they touched.
 pub struct Update<'a> {
     db: &'a Connection,
-    touched: BTreeSet<String>,
+    /// In the order of their events' rows, so that a large index is read from end to end.
+    touched: IndexSet<String>,
     heads: Vec<(String, u32)>,
     named: HashSet<String>,
     removed: bool,
@@ -115,30 +104,19 @@ pub struct Update<'a> {
 
 impl<'a> Update<'a> {
     pub fn new(db: &'a Connection) -> Self {
-        Self { db, touched: BTreeSet::new(), heads: Vec::new(), named: HashSet::new(), removed: false }
+        Self { db, touched: IndexSet::new(), heads: Vec::new(), named: HashSet::new(), removed: false }
     }
 
-    pub fn add(&mut self, entry: impl Into<FlatEntry>) -> Result<()> {
-        let FlatEntry { hash, time, height, seen, events } = entry.into();
-        let time = time.as_microsecond();
-        self.db.prepare_cached("INSERT INTO entries VALUES (?, ?)")?.execute(params![hash, time])?;
-        self.heads.push((hash, height));
-        self.named.extend(seen);
+    pub fn add(&mut self, mut entry: Entry) -> Result<()> {
+        let time = entry.content.time.as_microsecond();
+        self.db.prepare_cached("INSERT INTO entries VALUES (?, ?)")?.execute(params![entry.hash, time])?;
+        self.heads.push((entry.hash.clone(), entry.content.height));
+        self.named.extend(entry.content.seen.drain(..));
         let mut insert = self.db.prepare_cached("INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)")?;
-        for FlatEvent { link: Link { entry, position, actor, event, .. }, data } in events {
-            let Event { subject, parents, kind, .. } = event;
-            insert.execute(params![
-                entry,
-                position,
-                time,
-                height,
-                actor,
-                subject,
-                parents.join(" "),
-                kind,
-                data
-            ])?;
-            self.touched.insert(subject);
+        for Link { entry, position, height, actor, event, .. } in entry.into_links() {
+            let (Event { subject, kind, data, .. }, parents) = (&event, event.parents.join(" "));
+            insert.execute(params![entry, position, time, height, actor, subject, parents, kind, data.0])?;
+            self.touched.insert(event.subject);
         }
         Ok(())
     }
@@ -147,7 +125,7 @@ impl<'a> Update<'a> {
         let events =
             "DELETE FROM events WHERE entry = ?1 AND time = (SELECT time FROM entries WHERE hash = ?1)
                       RETURNING subject";
-        self.touched.extend(column(self.db, events, [hash])?);
+        self.touched.extend(column::<String>(self.db, events, [hash])?);
         self.db.prepare_cached("DELETE FROM entries WHERE hash = ?")?.execute([hash])?;
         self.db.prepare_cached("DELETE FROM heads WHERE hash = ?")?.execute([hash])?;
         self.removed = true;
@@ -180,24 +158,25 @@ impl<'a> Update<'a> {
         }
         let (mut turns, mut searches) = (Turns::default(), Searches::default());
         let touched = Vec::from_iter(self.touched.iter().map(String::as_str));
-        in_relay(
-            touched.chunks(BATCH).map(|ids| ids.iter().map(|&id| Ok((id, events(self.db, id)?))).collect()),
-            |batch: Vec<_>| Vec::from_iter(batch.into_iter().map(|(id, events)| (id, fold(id, events)))),
-            |batch| {
-                batch.into_iter().try_for_each(|(id, it)| keep(self.db, id, it?, &mut turns, &mut searches))
-            },
-        )?;
+        let read = |ids: &[&str]| -> Result<Vec<_>> { ids.iter().map(|id| links(self.db, id)).collect() };
+        let mut ids = touched.iter();
+        in_relay(touched.chunks(BATCH).map(read), fold_all, |batch| {
+            let mut folds = batch.into_iter().zip(&mut ids);
+            folds.try_for_each(|(fold, id)| keep(self.db, id, fold, &mut turns, &mut searches))
+        })?;
         searches.finish(self.db)?;
         turns.finish(self.db)
     }
 }
 
-/// The subject's height, and its fold.
-fn fold(id: &str, events: Vec<FlatEvent>) -> Result<(u32, Option<Folded>)> {
-    let height = events.iter().map(|event| event.link.height).max().unwrap_or_default();
-    let links =
-        events.into_iter().map(|event| event.into_link().map_err(unreadable)).collect::<Result<_>>()?;
-    Ok((height, subjects::fold(id, links)))
+/// Each subject's height, and its fold.
+fn fold_all(subjects: Vec<Vec<Link>>) -> Vec<(u32, Option<Folded>)> {
+    let fold = |links: Vec<Link>| {
+        let height = links.iter().map(|link| link.height).max().unwrap_or_default();
+        let id = links.first().map(|link| link.event.subject.clone());
+        (height, id.and_then(|id| subjects::fold(&id, links)))
+    };
+    subjects.into_iter().map(fold).collect()
 }
 
 fn keep(

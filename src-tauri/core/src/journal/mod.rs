@@ -1,8 +1,8 @@
 //! The log as core sees it: typed subjects to read, and one writer at a time.
 
-mod flat;
 mod index;
 mod lock;
+mod relay;
 mod search;
 mod stand_in;
 mod subject;

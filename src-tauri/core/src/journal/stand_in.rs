@@ -33,7 +33,8 @@ impl Journal {
     fn carried(&self, carrier: &str) -> Option<Entry> {
         let day = self.indexed_day(carrier).ok()??;
         let events = self.store.read(&day, carrier).ok()?.content.events;
-        let line = events.iter().find(|event| event.kind == CLEANED)?.data["line"].as_str()?;
+        let data = events.iter().find(|event| event.kind == CLEANED)?.data.to_value();
+        let line = data["line"].as_str()?;
         Entry::open(&sprag_log::hash(line), line.as_bytes()).ok()
     }
 

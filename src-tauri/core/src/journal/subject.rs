@@ -1,7 +1,6 @@
 //! What the log is about: each subject is one pure fold of its own events.
 
 use serde::{Serialize, de::DeserializeOwned};
-use serde_json::json;
 use sprag_log::Link;
 
 use super::Searchable;
@@ -44,18 +43,21 @@ pub trait Subject: Serialize + DeserializeOwned {
 
 /// The event in its typed form, or none for a type that this build does not know.
 pub fn decode<E: DeserializeOwned>(event: sprag_log::Event) -> Option<E> {
-    let mut tagged = json!({ "type": event.kind });
-    tagged["data"] = event.data;
-    serde_json::from_value(tagged).ok()
+    let kind = serde_json::to_string(&event.kind).ok()?;
+    serde_json::from_str(&[r#"{"type":"#, &kind, r#","data":"#, &event.data.0, "}"].concat()).ok()
 }
 
-pub fn fold<S: Subject>(id: &str, links: Vec<Link>) -> Option<S> {
+fn history<S: Subject>(links: Vec<Link>) -> Vec<Recorded<S::Event>> {
     let typed = |mut link: Link| {
         let parents = std::mem::take(&mut link.event.parents);
         let event = decode(link.event)?;
         Some(Recorded { entry: link.entry, parents, time: Time(link.time), actor: link.actor, event })
     };
-    S::fold(id, sprag_log::order(links).into_iter().filter_map(typed).collect())
+    sprag_log::order(links).into_iter().filter_map(typed).collect()
+}
+
+pub fn fold<S: Subject>(id: &str, links: Vec<Link>) -> Option<S> {
+    S::fold(id, history::<S>(links))
 }
 
 /// A fold's result as the index keeps it.
@@ -63,13 +65,18 @@ pub struct Folded {
     pub state: String,
     pub tags: Vec<String>,
     pub searchable: Option<Searchable>,
+    /// How many of its events this build cannot read.
+    pub unknown: usize,
 }
 
 impl Folded {
     pub fn of<S: Subject>(id: &str, links: Vec<Link>) -> Option<Self> {
-        let subject = fold::<S>(id, links)?;
+        let (total, history) = (links.len(), history::<S>(links));
+        let unknown = total - history.len();
+        let subject = S::fold(id, history)?;
         let tags = subject.tags().iter().map(String::as_str).chain([ANY]).map(key::<S>).collect();
-        Some(Self { state: serde_json::to_string(&subject).ok()?, tags, searchable: subject.searchable() })
+        let state = serde_json::to_string(&subject).ok()?;
+        Some(Self { state, tags, searchable: subject.searchable(), unknown })
     }
 }
 

@@ -8,13 +8,10 @@ use std::{
 
 use rayon::prelude::*;
 use rusqlite::{Connection, types::ValueRef};
-use sprag_log::{Damage, Link, Place};
+use sprag_log::{Damage, Entry, Link, Place};
 
 use self::Cell::{Number, Text};
-use super::{
-    Depth, Journal,
-    flat::{BATCH, FlatEntry, FlatEvent},
-};
+use super::{Depth, Journal, relay::BATCH};
 use crate::{Host, Progress, Result, error::At, subjects};
 
 /// What the log's folder holds.
@@ -66,27 +63,24 @@ impl Summer {
     }
 
     /// What it should hold for a subject with these events, and how many of them this build cannot read.
-    fn subject(&self, events: &[FlatEvent]) -> (Sum, usize) {
-        let (mut sum, mut unknown, mut links) = (Sum::default(), 0, Vec::new());
-        for FlatEvent { link, data } in events {
-            let Link { entry, position, time, height, actor, event } = link;
+    fn subject(&self, links: &[Link]) -> (Sum, usize) {
+        let mut sum = Sum::default();
+        for Link { entry, position, time, height, actor, event } in links {
             let place = [Number((*position).into()), Number(time.as_microsecond()), Number((*height).into())];
             let parents = event.parents.join(" ");
-            let words = [actor, &event.subject, &parents, &event.kind, data].map(|it| Text(it.as_bytes()));
+            let words = [actor, &event.subject, &parents, &event.kind, &event.data.0];
+            let words = words.map(|it| Text(it.as_bytes()));
             sum += self.row(Vec::from_iter([Text(entry.as_bytes())].into_iter().chain(place).chain(words)));
-            let mut link = link.clone();
-            link.event.data = serde_json::from_str(data).unwrap_or_default();
-            unknown += usize::from(!subjects::knows(link.event.clone()));
-            links.push(link);
         }
-        let id = &events[0].link.event.subject;
+        let id = &links[0].event.subject;
+        let Some(folded) = subjects::fold(id, links.to_vec()) else {
+            return (sum, links.iter().filter(|link| !subjects::knows(link.event.clone())).count());
+        };
         let height = links.iter().map(|link| i64::from(link.height)).max().unwrap_or_default();
-        if let Some(folded) = subjects::fold(id, links) {
-            for text in BTreeSet::from_iter(&folded.tags).into_iter().chain([&folded.state]) {
-                sum += self.row(vec![Text(id.as_bytes()), Number(height), Text(text.as_bytes())]);
-            }
+        for text in BTreeSet::from_iter(&folded.tags).into_iter().chain([&folded.state]) {
+            sum += self.row(vec![Text(id.as_bytes()), Number(height), Text(text.as_bytes())]);
         }
-        (sum, unknown)
+        (sum, folded.unknown)
     }
 }
 
@@ -116,24 +110,22 @@ impl Journal {
         drop(lock);
 
         let mut events = Vec::new();
-        let mut take = |survey: &mut Survey, entry: FlatEntry| {
-            let names = entry.seen.iter().chain(entry.events.iter().flat_map(|it| &it.link.event.parents));
-            let unmet = names.filter(|name| !survey.present.contains_key(*name));
+        let mut take = |survey: &mut Survey, entry: Entry| {
+            let unmet = entry.links().filter(|name| !survey.present.contains_key(*name));
             survey.gaps.extend(unmet.map(|name| (name.clone(), entry.hash.clone())));
-            events.extend(entry.events);
+            events.extend(entry.into_links());
         };
         for (number, batch) in places.chunks(BATCH).enumerate() {
             if places.len() > BATCH {
                 host.report(Progress::Indexing { done: (number * BATCH) as u32, total: places.len() as u32 });
             }
-            let read: Vec<_> =
-                batch.par_iter().map(|place| store.read_at(place).map(FlatEntry::from)).collect();
+            let read: Vec<_> = batch.par_iter().map(|place| store.read_at(place)).collect();
             for (place, read) in batch.iter().zip(read) {
                 let (day, hash) = (place.day.to_string(), place.hash.clone());
                 match read {
-                    Ok(flat) => {
+                    Ok(entry) => {
                         if !stand_ins.contains_key(&hash) {
-                            take(&mut survey, flat);
+                            take(&mut survey, entry);
                         }
                         survey.present.insert(hash, day);
                         survey.loose.extend(place.packed.is_none().then(|| place.clone()));
@@ -143,14 +135,14 @@ impl Journal {
             }
         }
         for copy in copies.into_iter().flatten() {
-            take(&mut survey, copy.into());
+            take(&mut survey, copy);
         }
         survey.gaps.retain(|hash, _| !survey.present.contains_key(hash) && !stand_ins.contains_key(hash));
         survey.damaged.sort_by(|one, other| (&one.0, &one.1).cmp(&(&other.0, &other.1)));
         survey.strays.sort();
 
-        events.par_sort_unstable_by(|one, other| one.link.event.subject.cmp(&other.link.event.subject));
-        let subjects = events.par_chunk_by(|one, other| one.link.event.subject == other.link.event.subject);
+        events.par_sort_unstable_by(|one, other| one.event.subject.cmp(&other.event.subject));
+        let subjects = events.par_chunk_by(|one, other| one.event.subject == other.event.subject);
         let (expected, unknown) = subjects
             .map(|events| summer.subject(events))
             .reduce(Default::default, |one, other| (one.0 + other.0, one.1 + other.1));

@@ -9,8 +9,8 @@ use sprag_log::{Damage, Place};
 
 use super::{
     Journal, Lock,
-    flat::{BATCH, FlatEntry, in_relay},
     index::{self, Update},
+    relay::{BATCH, in_relay},
 };
 use crate::{Host, Progress, Result, error::At};
 
@@ -115,8 +115,7 @@ impl Journal {
 
         let (store, total) = (&self.store, unread.len() as u32);
         let mut places = unread.iter().zip(0..);
-        let read =
-            |batch: &[Place]| Vec::from_iter(batch.iter().map(|it| store.read_at(it).map(FlatEntry::from)));
+        let read = |batch: &[Place]| Vec::from_iter(batch.iter().map(|it| store.read_at(it)));
         in_relay(unread.chunks(BATCH).map(Ok), read, |entries| {
             for (entry, (Place { day, hash, .. }, done)) in entries.into_iter().zip(&mut places) {
                 if total > BATCH as u32 && done % BATCH as u32 == 0 {

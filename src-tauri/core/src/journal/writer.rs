@@ -4,7 +4,7 @@ use std::path::Path;
 
 use rusqlite::OptionalExtension;
 use serde_json::Value;
-use sprag_log::{Content, Entry, Event, FORMAT, MAX_ENTRY_BYTES};
+use sprag_log::{Content, Data, Entry, Event, FORMAT, MAX_ENTRY_BYTES};
 
 use super::{
     Depth, Journal, Lock, Subject,
@@ -48,8 +48,7 @@ impl Journal {
 impl Writer<'_> {
     /// The parents that the subject's next event will name.
     pub fn parents(&self, id: &str) -> Result<Vec<String>> {
-        let events = index::events(&self.journal.db, id)?;
-        Ok(sprag_log::tips(&Vec::from_iter(events.into_iter().map(|event| event.link))))
+        Ok(sprag_log::tips(&index::links(&self.journal.db, id)?))
     }
 
     /// How long the chain will be with the next entry. It grows with every command, whatever the clock says.
@@ -68,7 +67,8 @@ impl Writer<'_> {
         if data.get("signature").is_none() && kind != super::stand_in::CLEANED {
             self.privacy.admit(&mut data)?;
         }
-        self.bytes += id.len() + kind.len() + data.to_string().len();
+        let data = Data::from(data);
+        self.bytes += id.len() + kind.len() + data.0.len();
         self.events.push(Event { subject: id.into(), parents: self.parents(id)?, kind, data });
         Ok(())
     }
