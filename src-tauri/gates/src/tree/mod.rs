@@ -142,7 +142,7 @@ impl Tree {
     }
 
     fn scope(&self) -> Result<&Scope> {
-        once(&self.scope, || Scope::of_root(self.root(), &self.options.git_env))
+        once(&self.scope, || Scope::of_root(self.root(), &self.options))
     }
 
     fn repo(&self) -> Result<Option<&Arc<Repo>>> {

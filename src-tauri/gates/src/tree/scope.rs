@@ -7,6 +7,7 @@ use gix::bstr::ByteSlice;
 use gix::glob::pattern::Case;
 use gix::glob::{Pattern, wildmatch};
 
+use super::TreeOptions;
 use super::disk::Disk;
 use super::error::Result;
 use super::folder::{Folder, Kind};
@@ -39,8 +40,9 @@ pub(super) struct Scope {
 
 impl Scope {
     /// The scope of a project's root. A repository that ignores the whole project is not its repository.
-    pub fn of_root(root: &Path, env: &GitEnv) -> Result<Self> {
-        if let Some(repo) = Repo::discover(root, env) {
+    pub fn of_root(root: &Path, options: &TreeOptions) -> Result<Self> {
+        if let Some(mut repo) = Repo::discover(root, &options.git_env) {
+            repo.index_cache = options.cache_dir.as_ref().map(|folder| root.join(folder).join("git-index"));
             let (prefix, mut location) = (repo.prefix.clone(), repo.dirs.work_tree.clone());
             let mut scope = Self::of_repo(repo);
             for name in prefix.split_str("/").filter(|name| !name.is_empty()) {

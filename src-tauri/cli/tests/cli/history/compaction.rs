@@ -115,3 +115,29 @@ fn what_git_does_to_an_old_day_shows_at_once_and_the_rest_at_the_next_audit() {
     project.assert_problem("entry-missing", &late.hash);
     assert_eq!(count(), 45);
 }
+
+#[test]
+fn a_long_log_is_left_out_of_gits_index_without_changing_what_counts() {
+    let project = started();
+    for number in 0..500 {
+        project.store(&json!({
+            "format": 1, "nonce": number.to_string(), "time": "2020-01-01T00:00:00Z",
+            "height": 1, "actor": "agent", "seen": [], "events": [],
+        }));
+    }
+    project.write(".gitignore", "*.local\n").write("kept.local", "one").commit("Years of work");
+    let edit_shows = |text: &str| {
+        project.prove(&["core_ux"]);
+        project.write("kept.local", text);
+        project.axis_states().contains(&"stale".into())
+    };
+    assert!(!edit_shows("ignored"));
+    let copies = files_in(&project.path(".sprag/local/git-index"));
+    assert!(copies.len() == 1 && fs::metadata(&copies[0]).unwrap().len() < 2000);
+
+    project.git(&["add", "--force", "kept.local"]);
+    assert!(edit_shows("tracked now"));
+    project.commit("Track it");
+    project.json(&["run", "Add a word"], 0);
+    assert_eq!(project.event_data("packet.opened")["baseline"]["differing"], json!({}));
+}

@@ -1,6 +1,7 @@
 //! Reads a repository through gix's plumbing. Nothing here writes to it or runs a program that it names.
 
 mod config;
+mod lean_index;
 mod objects;
 mod status;
 
@@ -54,7 +55,10 @@ pub(super) struct Repo {
     has_reftable: bool,
     hash_kind: gix::hash::Kind,
     index_file: PathBuf,
+    /// A folder for the index's lean copy.
+    pub index_cache: Option<PathBuf>,
     index: OnceLock<std::result::Result<index::File, String>>,
+    whole_index: OnceLock<std::result::Result<index::File, String>>,
 }
 
 impl Repo {
@@ -93,7 +97,9 @@ impl Repo {
             has_reftable: config.text("extensions.refStorage").is_some_and(|format| format == "reftable"),
             hash_kind: if is_sha256 { gix::hash::Kind::Sha256 } else { gix::hash::Kind::Sha1 },
             index_file: dirs.git_dir.join("index"),
+            index_cache: None,
             index: OnceLock::new(),
+            whole_index: OnceLock::new(),
             dirs,
         }
     }
@@ -129,12 +135,13 @@ impl Repo {
         Err(self.fault()("HEAD leads to no commit"))
     }
 
+    /// The log's entries may be left out of it.
     fn index(&self) -> Result<&index::File> {
-        let read = || {
-            index::File::at_or_default(&self.index_file, self.hash_kind, true, Default::default())
-                .map_err(|error| error.to_string())
-        };
-        self.index.get_or_init(read).as_ref().map_err(self.fault())
+        self.index.get_or_init(|| self.read_lean_index()).as_ref().map_err(self.fault())
+    }
+
+    fn whole_index(&self) -> Result<&index::File> {
+        self.whole_index.get_or_init(|| self.read_index(&self.index_file)).as_ref().map_err(self.fault())
     }
 
     /// `path` starts at the top of the repository.
@@ -156,12 +163,14 @@ impl Repo {
     }
 
     /// The index entries that lie in the project, with their paths in it.
-    fn staged_entries(&self) -> Result<impl Iterator<Item = (Vec<u8>, &index::Entry)>> {
-        let index = self.index()?;
+    fn staged_entries<'a>(
+        &'a self,
+        index: &'a index::File,
+    ) -> impl Iterator<Item = (Vec<u8>, &'a index::Entry)> {
         let entries = index.prefixed_entries(self.prefix.as_bstr()).unwrap_or_default();
-        Ok(entries
+        entries
             .iter()
-            .map(|entry| ([&self.mount[..], &entry.path(index)[self.prefix.len()..]].concat(), entry)))
+            .map(move |entry| ([&self.mount[..], &entry.path(index)[self.prefix.len()..]].concat(), entry))
     }
 
     fn fault<E: Display>(&self) -> impl FnOnce(E) -> TreeError {

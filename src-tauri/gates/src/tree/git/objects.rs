@@ -69,7 +69,7 @@ impl Committed {
         // With nothing staged, the index is the commit's list of files and no tree needs unpacking.
         let is_indexed = index.tree().is_some_and(|tree| tree.id == top && tree.num_entries.is_some());
         if is_indexed && !index.is_sparse() {
-            self.files.extend(repo.staged_entries()?.map(|(path, entry)| (path, Blob::staged(entry))));
+            self.files.extend(repo.staged_entries(index).map(|(path, entry)| (path, Blob::staged(entry))));
         } else {
             self.unpack(repo, &store, top)?;
         }
@@ -84,7 +84,8 @@ impl Committed {
                 let mut path = [&folder[..], entry.filename.as_bytes()].concat();
                 if entry.mode.is_tree() {
                     path.push(b'/');
-                    if path.starts_with(&repo.prefix) || repo.prefix.starts_with(&path) {
+                    let within = path.strip_prefix(&repo.prefix[..]);
+                    if within.is_some_and(|path| path != b".sprag/") || repo.prefix.starts_with(&path) {
                         pending.push((path, entry.oid.to_owned()));
                     }
                 } else if let Some(path) = path.strip_prefix(&repo.prefix[..]) {

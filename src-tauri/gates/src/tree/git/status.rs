@@ -42,7 +42,7 @@ impl Tree {
     pub fn unstaged(&self) -> Result<Changes> {
         let repo = self.repo()?.ok_or(TreeError::NoRepository)?;
         let mut staged: HashMap<_, _> =
-            committable(repo)?.filter(|(path, _)| !path.starts_with(b".sprag/")).collect();
+            committable(repo, repo.index()?).filter(|(path, _)| !path.starts_with(b".sprag/")).collect();
         let mut changes = Changes::default();
         for file in self.scanned()?.manifest.records() {
             match staged.remove(file.path) {
@@ -65,7 +65,7 @@ impl Tree {
         let on_disk: HashMap<_, _> =
             self.scanned()?.manifest.records().map(|file| (file.path, file)).collect();
         let mut links = HashSet::new();
-        for (path, entry) in committable(repo)? {
+        for (path, entry) in committable(repo, repo.whole_index()?) {
             let (relative, blob) = (path.to_path_lossy(), Blob::staged(entry));
             let is_plain = relative.components().all(|part| matches!(part, Component::Normal(_)));
             if !is_plain || relative.ancestors().any(|folder| links.contains(folder)) {
@@ -137,15 +137,18 @@ impl Tree {
 }
 
 /// The files of the index that a commit would hold, less those outside a sparse checkout.
-fn committable(repo: &Repo) -> Result<impl Iterator<Item = (Vec<u8>, &index::Entry)>> {
+fn committable<'a>(
+    repo: &'a Repo,
+    index: &'a index::File,
+) -> impl Iterator<Item = (Vec<u8>, &'a index::Entry)> {
     let is_present =
         |path: &[u8]| repo.dirs.work_tree.join([&repo.prefix[..], path].concat().to_path_lossy()).is_file();
-    Ok(repo.staged_entries()?.filter(move |(path, entry)| {
+    repo.staged_entries(index).filter(move |(path, entry)| {
         Blob::staged(entry).mode != SUBMODULE
             && matches!(entry.stage(), Stage::Unconflicted | Stage::Ours)
             && !entry.flags.contains(Flags::INTENT_TO_ADD)
             && (!entry.flags.contains(Flags::SKIP_WORKTREE) || is_present(path))
-    }))
+    })
 }
 
 /// Whether git saw the file with this stamp, and long enough before it wrote the index to be sure of it.
