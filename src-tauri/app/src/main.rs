@@ -2,6 +2,7 @@
 
 #![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
 
+mod alerts;
 mod assets;
 mod bindings;
 mod command_line;
@@ -22,6 +23,9 @@ use tauri::{AppHandle, Manager, RunEvent, WindowEvent};
 
 use shell::Shell;
 
+/// Starts the app in the tray.
+const AT_LOGIN: &str = "--hidden";
+
 fn main() -> Result<(), Box<dyn Error>> {
     let commands = commands::all();
     let arguments: Vec<OsString> = env::args_os().skip(1).collect();
@@ -41,12 +45,19 @@ fn main() -> Result<(), Box<dyn Error>> {
         .plugin(tauri_plugin_dialog::init())
         .plugin(tauri_plugin_shell::init())
         .plugin(tauri_plugin_updater::Builder::new().build())
+        .plugin(tauri_plugin_notification::init())
+        .plugin(tauri_plugin_autostart::Builder::new().arg(AT_LOGIN).build())
         .menu(menu::build)
         .on_menu_event(menu::chosen)
         .on_window_event(|window, event| {
             // File events can be lost, and network disks send none.
             if let (WindowEvent::Focused(true), Some(shell)) = (event, window.try_state::<Shell>()) {
                 shell.look_again();
+            }
+            if let WindowEvent::CloseRequested { api, .. } = event
+                && alerts::tray::retreat(window)
+            {
+                api.prevent_close();
             }
         })
         .invoke_handler(commands.invoke_handler())
@@ -63,11 +74,21 @@ fn main() -> Result<(), Box<dyn Error>> {
             let shell = Shell::new(app.handle().clone(), data)?;
             shell.hand_over(&env::current_dir().unwrap_or_default(), arguments.iter());
             app.manage(shell);
+            alerts::start(app.handle())?;
+            if let Some(main) =
+                app.get_webview_window("main").filter(|_| arguments.iter().any(|it| it == AT_LOGIN))
+            {
+                alerts::tray::retreat(&main.as_ref().window());
+            }
             Ok(())
         })
         .build(context()?)?;
 
     app.run(|app, event| {
+        #[cfg(target_os = "macos")]
+        if let RunEvent::Reopen { .. } = event {
+            show_window(app);
+        }
         if let RunEvent::Exit = event {
             app.state::<Shell>().jobs.end_all();
         }

@@ -53,6 +53,12 @@ pub fn build(app: &AppHandle) -> tauri::Result<Menu<Wry>> {
 pub fn chosen(app: &AppHandle, event: MenuEvent) {
     match event.id().as_ref() {
         "quit" => app.exit(0),
-        action => drop(MenuChosen(action.to_owned()).emit(app)),
+        action => perform(app, action),
     }
+}
+
+/// The tray and notifications call for actions too, while the window may be hidden.
+pub fn perform(app: &AppHandle, action: &str) {
+    crate::show_window(app);
+    let _ = MenuChosen(action.to_owned()).emit(app);
 }

@@ -16,6 +16,7 @@ pub struct Preferences {
     /// When the person last left each project's Now screen.
     pub last_looked: BTreeMap<PathBuf, Time>,
     pub theme: Theme,
+    pub alerts: crate::alerts::AlertSettings,
     pub no_update_checks: bool,
 }
 

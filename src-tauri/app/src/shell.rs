@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use specta::Type;
 use sprag_core::{Error, ErrorCode, Host, Project, Result, Signer, approval::Keyring};
 use sprag_gates::Environment;
@@ -17,8 +17,8 @@ use crate::{
 };
 
 /// The files of the project with this root have changed.
-#[derive(Clone, Serialize, Type, Event)]
-pub struct ProjectChanged(PathBuf);
+#[derive(Clone, Serialize, Deserialize, Type, Event)]
+pub struct ProjectChanged(pub PathBuf);
 
 /// Folders were named on the command line, and wait in `take_folders`.
 #[derive(Clone, Serialize, Type, Event)]

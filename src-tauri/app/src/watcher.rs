@@ -121,7 +121,11 @@ impl Tree {
             // app's own reading writes, only the gates' verdict, a drive's start and the folders on the way do.
             Ok(inside) => {
                 let told = ["local/gates/verdict.json", "local/drive/begun"];
-                inside.starts_with("log") || told.iter().any(|file| Path::new(file).starts_with(inside))
+                let mailbox = Path::new("mailbox");
+                let is_mail = inside == mailbox || (inside.parent() == Some(mailbox) && !is_folder);
+                is_mail
+                    || inside.starts_with("log")
+                    || told.iter().any(|file| Path::new(file).starts_with(inside))
             }
             // Git's list of worktrees, but nothing inside their records.
             Err(_) if relative.starts_with(".git") => {

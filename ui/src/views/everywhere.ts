@@ -1,4 +1,5 @@
 import {
+  AlarmClock,
   ArrowLeft,
   Folder,
   FolderOpen,
@@ -11,7 +12,7 @@ import {
 } from "@lucide/svelte";
 import type { Action } from "$lib/state/actions.svelte";
 import { openDemo } from "$lib/state/demo.svelte";
-import { waitingRequests } from "$lib/state/inbox";
+import { overdueLoops, waitingRequests } from "$lib/state/inbox";
 import { router } from "$lib/state/router.svelte";
 import { attempt } from "$lib/state/toasts.svelte";
 import { workspace } from "$lib/state/workspace.svelte";
@@ -28,6 +29,14 @@ export function everywhere(openPalette: () => void): Action[] {
       group: "Review",
       icon: Signature,
       run: () => router.go({ page: "review", root: project.root, request: request.id }),
+    })),
+    ...overdueLoops(workspace.projects).map(({ project, item: loop }) => ({
+      id: `loop:${project.root}:${loop.id}`,
+      title: loop.text,
+      detail: project.name,
+      group: "Overdue",
+      icon: AlarmClock,
+      run: () => router.open(project.root, "loops", loop.id),
     })),
     ...workspace.projects.map(({ root, name }, index) => ({
       id: `project:${root}`,

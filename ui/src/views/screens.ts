@@ -1,8 +1,10 @@
-import { Activity, History, Map as MapIcon, ShieldCheck } from "@lucide/svelte";
+import { Activity, Clock, History, Map as MapIcon, NotebookPen, ShieldCheck } from "@lucide/svelte";
 import type { Component } from "svelte";
 import type { Icon } from "$components/shared/types";
 import type { Project } from "$lib/state/project.svelte";
 import Gates from "./gates/Gates.svelte";
+import Ledger from "./ledger/Ledger.svelte";
+import Loops from "./loops/Loops.svelte";
 import Now from "./now/Now.svelte";
 import Plan from "./plan/Plan.svelte";
 import Timeline from "./timeline/Timeline.svelte";
@@ -24,6 +26,8 @@ interface Screen {
 export const screens: Screen[] = [
   { id: "now", title: "Now", icon: Activity, view: Now },
   { id: "timeline", title: "Timeline", icon: History, view: Timeline },
+  { id: "ledger", title: "Ledger", icon: NotebookPen, view: Ledger },
+  { id: "loops", title: "Loops", icon: Clock, view: Loops },
   { id: "gates", title: "Gates", icon: ShieldCheck, view: Gates },
   { id: "plan", title: "Plan", icon: MapIcon, view: Plan },
 ];

@@ -1,11 +1,16 @@
 //! What the window may ask for. `build.rs` reads this list too, and lets the window call nothing else.
 
 mod agents;
+mod alerts;
 mod approvers;
+mod captures;
 mod command_line;
 mod gates;
 mod history;
 mod key;
+mod ledger;
+mod loops;
+mod mailbox;
 mod plan;
 mod projects;
 mod requests;
@@ -33,10 +38,18 @@ pub fn all() -> Builder<Wry> {
             agents::drive_offer,
             agents::driving,
             agents::order_drive,
+            alerts::alerting,
+            alerts::set_alerts,
+            alerts::set_start_at_login,
+            alerts::test_alert,
             approvers::enrol,
             approvers::pin_approver,
             approvers::remove_approver,
             approvers::reset_key,
+            captures::capture_file,
+            captures::captured_bytes,
+            captures::captures,
+            captures::send_file,
             command_line::command_line,
             command_line::install_command_line,
             gates::pipeline,
@@ -51,6 +64,27 @@ pub fn all() -> Builder<Wry> {
             key::lock_key,
             key::signing_key,
             key::unlock_key,
+            ledger::accept_suggestion,
+            ledger::add_note,
+            ledger::cite_note,
+            ledger::dismiss_suggestion,
+            ledger::drop_citation,
+            ledger::handoff,
+            ledger::hypotheses,
+            ledger::judge_hypothesis,
+            ledger::ledger,
+            ledger::note_detail,
+            ledger::promote_note,
+            ledger::recent_runs,
+            ledger::suggestions,
+            ledger::try_claims,
+            ledger::withdraw_note,
+            loops::change_loop,
+            loops::loops,
+            loops::open_loop,
+            mailbox::allow_letter,
+            mailbox::held_letters,
+            mailbox::refuse_letter,
             plan::plan,
             plan::revoke_grant,
             plan::save_plan,

@@ -9,7 +9,7 @@ use crate::{
     evidence::{Evidence, tag},
     history::{Audit, Problem, ProblemCode},
     import::Record,
-    journal::{ALL, Subject},
+    journal::ALL,
     loops::Loop,
     note::{self, Note},
 };
@@ -79,7 +79,15 @@ impl Project {
     pub fn try_claims(&self, run_commands: bool) -> Result<Vec<TriedClaim>> {
         let notes =
             self.journal.tagged::<Note>(note::tag::CLAIMS, ALL)?.into_iter().map(|it| (it.id, it.body.claim));
-        let loops = self.journal.tagged::<Loop>(Loop::CLAIMS, ALL)?.into_iter().map(|it| (it.id, it.claim));
+        let mut loops = Vec::new();
+        for Loop { id, claim, closed, .. } in self.journal.tagged(Loop::CLAIMS, ALL)? {
+            // A loop cannot be withdrawn, so its claim is given up by a later try that fails.
+            let last =
+                claim.as_ref().map(|claim| self.last_run(&claim.runnable(), None)).transpose()?.flatten();
+            if last.is_none_or(|it| it.run.passed() || Some(it.time) < closed) {
+                loops.push((id, claim));
+            }
+        }
         let mut runs = self.journal.tagged::<Evidence>(tag::CLAIMS, ALL)?;
         let mut seen = std::collections::HashSet::new();
         runs.retain(|it| seen.insert(it.run.runnable.key()) && it.run.passed());
@@ -96,14 +104,6 @@ impl Project {
         let mut tried = Vec::new();
         for (subject, claim) in notes.chain(loops).chain(runs).chain(imported) {
             let Some(claim) = claim else { continue };
-            // A closed loop cannot be withdrawn, so its claim is given up by a later try that fails.
-            if subject.starts_with(Loop::PREFIX)
-                && self
-                    .last_run(&claim.runnable(), None)?
-                    .is_some_and(|it| !it.run.passed() && self.closed_before(&subject, it.time))
-            {
-                continue;
-            }
             let (outcome, why) = if claim.runs_a_command() && !run_commands {
                 (ClaimOutcome::Skipped, None)
             } else {
@@ -117,12 +117,6 @@ impl Project {
             tried.push(TriedClaim { subject, claim: claim.describe(), outcome, why });
         }
         Ok(tried)
-    }
-
-    fn closed_before(&self, id: &str, time: crate::Time) -> bool {
-        self.journal
-            .get::<Loop>(id)
-            .is_ok_and(|it| it.and_then(|it| it.closed).is_none_or(|closed| closed <= time))
     }
 
     fn why_not(&self, claim: &Claim) -> Result<Option<String>> {

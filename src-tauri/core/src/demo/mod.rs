@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 use sprag_gates::Command;
 
 use crate::evidence::{ReviewOptions, VerifyOptions};
+use crate::loops::NewLoop;
+use crate::note::{HypothesisState, NewNote, NoteKind};
 use crate::packet::{CompleteOptions, PacketOptions, RunOptions};
 use crate::{Error, ErrorCode, Host, Project, Result, error::At, init::InitOptions, stage::AdvanceOptions};
 
@@ -71,10 +73,36 @@ impl Agent {
         self.complete(true)?;
 
         self.prove("core_ux", "tests.test_cli")?;
+        self.remember()?;
         self.prove("validation_coverage", "discover")?;
         let review = "Both items of the MVP work from the shell: adding a note takes one command, and search follows #tags.";
         self.project()?.add_review("product_completeness", review, ReviewOptions::default())?;
         self.project()?.advance(AdvanceOptions::default()).map(drop)
+    }
+
+    fn remember(&self) -> Result<()> {
+        let project = self.project()?;
+        let note = |kind, text: &str| project.add_note(NewNote::new(kind, text));
+        let first = note(NoteKind::Decision, "A tag matches only as it was typed.")?;
+        let better = NewNote::new(
+            NoteKind::Decision,
+            "Tags match in any letter case, since people type #Work and #work alike.",
+        );
+        project.add_note(NewNote {
+            supersedes: vec![first.id],
+            files: vec!["notes/search.py".into()],
+            ..better
+        })?;
+        note(
+            NoteKind::Constraint,
+            "Use only Python's standard library, so that there is nothing to install.",
+        )?;
+        let cause = note(NoteKind::Hypothesis, "The store lists notes out of order.")?;
+        let run = project.verify(&self.tests("tests.test_store"), VerifyOptions::default())?.evidence;
+        project.judge_hypothesis(&cause.id, HypothesisState::Excluded, Some(&run.id), None)?;
+        project
+            .open_loop(&NewLoop { text: "Choose a name for the command".into(), ..NewLoop::default() })
+            .map(drop)
     }
 
     fn project(&self) -> Result<Project> {

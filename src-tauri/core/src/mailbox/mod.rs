@@ -8,7 +8,7 @@ use std::{
     time::Duration,
 };
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use specta::Type;
 
@@ -35,7 +35,7 @@ pub struct Mail {
     pub held: Vec<HeldLetter>,
 }
 
-#[derive(Clone, Debug, Serialize, Type)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
 pub struct HeldLetter {
     pub name: String,
     /// All that it asks for.
@@ -50,7 +50,7 @@ impl Project {
         if letters.is_empty() {
             return Ok(mail);
         }
-        let (replies, taken) = (self.own_folder(REPLIES)?, self.own_folder(TAKEN)?);
+        let replies = self.own_folder(REPLIES)?;
         let sender = Project::open(&self.root, Host { actor: "mailbox".into(), ..self.host.clone() })?;
         for path in letters {
             let Some(read) = read_letter(&path) else { continue };
@@ -68,8 +68,7 @@ impl Project {
                 mail.held.push(held);
                 continue;
             }
-            // Of two commands that see the letter, only one can move it.
-            if fs::rename(&path, taken.join(format!("{}-{name}", sprag_log::random_hex::<4>()))).is_err() {
+            if !self.take_letter(&path)? {
                 continue;
             }
             reply(json!({ "state": "taken" }))?;
@@ -85,6 +84,24 @@ impl Project {
             self.refresh_views()?;
         }
         Ok(mail)
+    }
+
+    /// Answers a held letter with a no.
+    pub fn refuse_letter(&self, name: &str) -> Result<()> {
+        let Some(path) = self.letters().into_iter().find(|path| folder_name(path) == name) else {
+            return Ok(());
+        };
+        if !self.take_letter(&path)? {
+            return Ok(());
+        }
+        let error = Error::new(ErrorCode::Cancelled, "The person did not allow this.", "Ask them why.");
+        write_reply(&self.own_folder(REPLIES)?.join(name), &json!({ "state": "refused", "error": error }))
+    }
+
+    /// Of two commands that see a letter, only one can move it.
+    fn take_letter(&self, path: &Path) -> Result<bool> {
+        let name = format!("{}-{}", sprag_log::random_hex::<4>(), folder_name(path));
+        Ok(fs::rename(path, self.own_folder(TAKEN)?.join(name)).is_ok())
     }
 
     fn letters(&self) -> Vec<PathBuf> {

@@ -124,7 +124,7 @@ impl Project {
         })
     }
 
-    fn latest_version(&self, mut note: Note) -> Result<Option<Note>> {
+    pub(super) fn latest_version(&self, mut note: Note) -> Result<Option<Note>> {
         for _ in 0..MAX_SUCCESSORS {
             let Some(id) = &note.superseded_by else { break };
             let Some(successor) = self.journal.get(id)? else { break };

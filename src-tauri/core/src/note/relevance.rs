@@ -55,7 +55,7 @@ impl Project {
         }
         let room = MAX_NOTES.max(notes.len());
         notes.extend(self.ranked_notes(packet)?.into_iter().take(MAX_NOTES - 2));
-        notes.extend(self.journal.tagged(&tag::in_packet(&packet.id), 2)?);
+        notes.extend(self.journal.tagged(&tag::in_packet(&packet.id), 5)?);
         notes.extend(self.journal.tagged(tag::TO_PROMOTE, 2)?);
         let constraints = self.journal.tagged::<Note>(&tag::kind(NoteKind::Constraint), 3)?;
         notes.extend(constraints.into_iter().filter(|note| note.body.files.is_empty()));
@@ -78,8 +78,7 @@ impl Project {
             let score = score * note.body.kind.weight();
             scored.entry(note.id.clone()).or_insert((0.0, note)).0 += score;
         }
-        let mut scored =
-            Vec::from_iter(scored.into_values().filter(|(_, note)| note.current && !note.promoted));
+        let mut scored = Vec::from_iter(scored.into_values().filter(|(_, note)| !note.promoted));
         scored.sort_by(|one, other| other.0.total_cmp(&one.0).then(other.1.time.cmp(&one.1.time)));
         let least = scored.first().map_or(0.0, |(best, _)| best * CUT);
         Ok(scored.into_iter().filter(|(score, _)| *score >= least).map(|(_, note)| note).collect())
@@ -106,8 +105,16 @@ impl Project {
         let mut best = Vec::from_iter(scores.into_iter().rev());
         best.sort_by(|one, other| other.1.total_cmp(&one.1));
         best.truncate(CANDIDATES as usize);
-        let notes = self.journal.at_rows(best.iter().map(|(row, _)| *row))?;
-        Ok(best.into_iter().map(|(_, score)| score).zip(notes).collect())
+        let mut found = BTreeMap::new();
+        for (note, (_, score)) in
+            self.journal.at_rows(best.iter().map(|(row, _)| *row))?.into_iter().zip(&best)
+        {
+            // A successor may not repeat the words that said what the matter was.
+            if let Some(note) = self.latest_version(note)? {
+                found.entry(note.id.clone()).or_insert((*score, note));
+            }
+        }
+        Ok(found.into_values().collect())
     }
 
     /// The packet's files are its scope, and the paths that it names.

@@ -4,11 +4,15 @@
 
 mod enact;
 mod pressure;
+mod retirement;
+mod signals;
+mod wording;
 
 use serde::{Deserialize, Serialize};
 use specta::Type;
 use sprag_gates::config::Gate;
 
+pub use self::enact::Answered;
 use crate::{
     Result, Time,
     journal::{Recorded, Subject},

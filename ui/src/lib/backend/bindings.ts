@@ -17,11 +17,21 @@ export const commands = {
 	driveOffer: (root: string) => __TAURI_INVOKE<DriveOffer>("drive_offer", { root }),
 	driving: (root: string) => __TAURI_INVOKE<Driving>("driving", { root }),
 	orderDrive: (root: string, order: DriveOrder) => __TAURI_INVOKE<boolean>("order_drive", { root, order }),
+	alerting: () => __TAURI_INVOKE<Alerting>("alerting"),
+	setAlerts: (settings: AlertSettings) => __TAURI_INVOKE<null>("set_alerts", { settings }),
+	setStartAtLogin: (wanted: boolean) => __TAURI_INVOKE<null>("set_start_at_login", { wanted }),
+	/**  Goes the way of a real alert, quiet hours apart. */
+	testAlert: () => __TAURI_INVOKE<null>("test_alert"),
 	/**  Gives the request that an approver must accept, unless the key is the first. */
 	enrol: (root: string, key: string) => __TAURI_INVOKE<RequestView | null>("enrol", { root, key }),
 	pinApprover: (key: string, pinned: boolean) => __TAURI_INVOKE<null>("pin_approver", { key, pinned }),
 	removeApprover: (root: string, key: string) => __TAURI_INVOKE<null>("remove_approver", { root, key }),
 	resetKey: (root: string) => __TAURI_INVOKE<null>("reset_key", { root }),
+	captureFile: (root: string, file: string) => __TAURI_INVOKE<Capture>("capture_file", { root, file }),
+	capturedBytes: (root: string, id: string) => __TAURI_INVOKE<number[]>("captured_bytes", { root, id }),
+	/**  Those of the packets, or with none named, all. */
+	captures: (root: string, packets: string[] | null) => __TAURI_INVOKE<Capture[]>("captures", { root, packets }),
+	sendFile: (root: string, file: string, to: string) => __TAURI_INVOKE<Capture>("send_file", { root, file, to }),
 	/**  The `sprag` that a terminal finds, going by the PATH that the app started with. */
 	commandLine: () => __TAURI_INVOKE<string | null>("command_line"),
 	installCommandLine: () => __TAURI_INVOKE<null>("install_command_line"),
@@ -41,6 +51,33 @@ export const commands = {
 	/**  None until the person has made one. */
 	signingKey: () => __TAURI_INVOKE<SigningKey | null>("signing_key"),
 	unlockKey: (passphrase: string) => __TAURI_INVOKE<null>("unlock_key", { passphrase }),
+	/**  With the key locked, retiring a rule becomes a request. */
+	acceptSuggestion: (root: string, id: string) => __TAURI_INVOKE<SuggestionAnswered>("accept_suggestion", { root, id }),
+	/**  A job, since its claim may run a command. */
+	addNote: (root: string, note: NewNote, reporter: Channel<ProjectProgress[]>) => __TAURI_INVOKE<null>("add_note", { root, note, reporter }),
+	/**  Lets the open packet rest on the note. */
+	citeNote: (root: string, id: string) => __TAURI_INVOKE<null>("cite_note", { root, id }),
+	dismissSuggestion: (root: string, id: string) => __TAURI_INVOKE<null>("dismiss_suggestion", { root, id }),
+	/**  Frees the open packet of a note that was withdrawn. */
+	dropCitation: (root: string, id: string) => __TAURI_INVOKE<null>("drop_citation", { root, id }),
+	handoff: (root: string) => __TAURI_INVOKE<string>("handoff", { root }),
+	hypotheses: (root: string) => __TAURI_INVOKE<Hypothesis[]>("hypotheses", { root }),
+	judgeHypothesis: (root: string, id: string, state: HypothesisState, evidence: string | null, reason: string) => __TAURI_INVOKE<null>("judge_hypothesis", { root, id, state, evidence, reason }),
+	ledger: (root: string, query: LedgerQuery) => __TAURI_INVOKE<Ledger>("ledger", { root, query }),
+	noteDetail: (root: string, id: string) => __TAURI_INVOKE<NoteDetail>("note_detail", { root, id }),
+	promoteNote: (root: string, id: string) => __TAURI_INVOKE<null>("promote_note", { root, id }),
+	recentRuns: (root: string) => __TAURI_INVOKE<([string, Evidence])[]>("recent_runs", { root }),
+	suggestions: (root: string) => __TAURI_INVOKE<Suggestion[]>("suggestions", { root }),
+	tryClaims: (root: string, runCommands: boolean, reporter: Channel<ProjectProgress[]>) => __TAURI_INVOKE<TriedClaim[]>("try_claims", { root, runCommands, reporter }),
+	withdrawNote: (root: string, id: string, reason: string) => __TAURI_INVOKE<null>("withdraw_note", { root, id, reason }),
+	/**  `text` is the resolution, the date or the owner. */
+	changeLoop: (root: string, id: string, change: LoopChange, text: string) => __TAURI_INVOKE<Loop>("change_loop", { root, id, change, text }),
+	loops: (root: string) => __TAURI_INVOKE<LoopList>("loops", { root }),
+	openLoop: (root: string, wanted: NewLoop) => __TAURI_INVOKE<Loop>("open_loop", { root, wanted }),
+	/**  Only if it still says what the person read. */
+	allowLetter: (root: string, letter: HeldLetter, reporter: Channel<ProjectProgress[]>) => __TAURI_INVOKE<null>("allow_letter", { root, letter, reporter }),
+	heldLetters: (root: string) => __TAURI_INVOKE<HeldLetter[]>("held_letters", { root }),
+	refuseLetter: (root: string, name: string) => __TAURI_INVOKE<null>("refuse_letter", { root, name }),
 	plan: (root: string) => __TAURI_INVOKE<PlanView>("plan", { root }),
 	revokeGrant: (root: string, id: string) => __TAURI_INVOKE<null>("revoke_grant", { root, id }),
 	/**  Signs the edit if the key is unlocked. */
@@ -180,6 +217,21 @@ export type AgentUsage = {
 	cost: number | null,
 };
 
+export type AlertSettings = {
+	notify: boolean,
+	quietHours: QuietHours | null,
+	/**  A shell line of the person's own, run on each alert. */
+	command: string,
+	/**  Whether closing the window leaves Sprag in the tray. */
+	stayInTray: boolean,
+};
+
+export type Alerting = {
+	settings: AlertSettings,
+	startsAtLogin: boolean,
+	hasTray: boolean,
+};
+
 export type Approval = {
 	/**  False for a rejection, and when `findings` stand in the way. */
 	approved: boolean,
@@ -238,6 +290,29 @@ export type AxisState = "proven" |
 
 export type Better = "lower" | "higher";
 
+export type CaptureMedia = "text" | "png" | "jpeg" | "gif" | "webp" | "binary";
+
+export type Capture = {
+	id: string,
+	time: Time,
+	actor: string,
+	/**  Of its blob, from the project's root. */
+	path: string | null,
+} & CapturedBytes;
+
+export type CapturedBytes = {
+	name: string,
+	summary: string | null,
+	sha256: string,
+	bytes: number,
+	media: CaptureMedia,
+	/**  Secrets were taken out, so these are not quite the bytes that were given. */
+	masked: boolean,
+	packet: string | null,
+	/**  Where the copy lies, for a file that was handed over. Sprag then keeps only its hash. */
+	sentTo: string | null,
+};
+
 /**  How one set of files differs from an earlier one. Paths are sorted and relative to the root. */
 export type Changes = {
 	added: string[],
@@ -266,6 +341,12 @@ export type Checkup = {
 	warnings: Problem[],
 };
 
+export type Citation = {
+	id: string,
+	/**  Of the note's kind and text. */
+	hash: string,
+};
+
 export type CitationView = {
 	id: string,
 	/**  None when this branch's log lacks the note. */
@@ -274,6 +355,12 @@ export type CitationView = {
 	/**  The current note that stands in its place. */
 	successor: string | null,
 };
+
+export type ClaimOutcome = "holds" | "fails" | 
+/**  Its command could not start or did not end. */
+"error" | 
+/**  It runs a command, and that was not asked for. */
+"skipped";
 
 /**  Paths start at the project's root and stay inside it. */
 export type Claim = { is: "exists"; path: string } | { is: "absent"; path: string } | { is: "hash"; path: string; sha256: string } | 
@@ -537,6 +624,28 @@ export type GateSummary = {
 	enabled: boolean,
 };
 
+/**  A project-wide check. Its JSON leaves defaults out, so a new field does not alter old gates. */
+export type Gate = {
+	name: string,
+	/**  Cheaper gates run first, and equal costs run side by side. */
+	cost: number | null,
+	/**  Only hyperfixer's config may leave it out; such a gate is skipped. */
+	command?: Command,
+	/**  Globs from the project's root. Without any, the gate is never cached. */
+	inputs?: string[],
+	/**  Chosen from the command when absent. */
+	parser?: Parser,
+	fix?: Command,
+	/**  Skip the gate when its program is missing. */
+	optional?: boolean,
+	enabled?: boolean,
+	timeout?: Timeout,
+	/**  Names of variables whose values are part of the cache key. */
+	env?: string[],
+	/**  The folder to run in, from the project's root. */
+	cwd?: string,
+};
+
 /**  Leave to advance without a click. Its id is that of the request that asked for it. */
 export type Grant = {
 	id: string,
@@ -544,8 +653,21 @@ export type Grant = {
 	until: Time,
 };
 
+export type HeldLetter = {
+	name: string,
+	/**  All that it asks for. */
+	text: string,
+};
+
 export type Hunk = {
 	lines: DiffLine[],
+};
+
+export type HypothesisState = "open" | "suspect" | "excluded" | "confirmed";
+
+export type Hypothesis = {
+	note: Note,
+	evidence: Evidence | null,
 };
 
 export type ImportCounts = {
@@ -636,7 +758,33 @@ export type LastVerdict = {
 	current: boolean,
 };
 
+export type LedgerQuery = {
+	/**  Words that must all be there, or begin a word that is. */
+	search: string,
+	kind: NoteKind | null,
+	tag: string | null,
+	/**  Include superseded and withdrawn notes. */
+	superseded: boolean,
+	skip: number,
+	/**  None for all of them. */
+	limit: number | null,
+};
+
+export type Ledger = {
+	/**  The newest first. */
+	notes: Note[],
+	/**  Whether older ones match too. */
+	more: boolean,
+};
+
 export type LineKind = "context" | "added" | "removed";
+
+export type LoopChange = "close" | "snooze" | "assign" | "start-round" | "end-cycle";
+
+export type LoopList = {
+	open: Loop[],
+	closed: Loop[],
+};
 
 export type Loop = {
 	id: string,
@@ -676,6 +824,30 @@ export type MeasureView = {
 /**  The person chose the menu item that stands for this action of the command palette. */
 export type MenuChosen = string;
 
+export type NewLoop = {
+	text: string,
+	/**  As people type it. By default seven days from now, or one round of a cycle. */
+	due: string | null,
+	/**  Whom it waits on; by default the person. */
+	owner: string | null,
+	/**  Makes it a cycle. */
+	every: string | null,
+	/**  The packets that each round of a cycle repeats. */
+	packets: string[],
+};
+
+export type NewNote = {
+	kind: NoteKind,
+	text: string,
+	tags: string[],
+	files: string[],
+	/**  Ids, or their beginnings. */
+	cites: string[],
+	supersedes: string[],
+	/**  In its one-line form. */
+	claim: string | null,
+};
+
 export type NewRelease = {
 	version: string,
 	notes: string,
@@ -705,6 +877,52 @@ export type Next = {
 	text: string,
 	command: string | null,
 };
+
+/**  What a note says. It never changes. */
+export type NoteBody = {
+	kind: NoteKind,
+	text: string,
+	tags: string[],
+	/**  Globs of the files that it bears on. */
+	files: string[],
+	cites: Citation[],
+	supersedes: string[],
+	/**  It held when the note was written. */
+	claim: Claim | null,
+	/**  The packet that was open. */
+	packet: string | null,
+};
+
+export type NoteDetail = {
+	note: Note,
+	hash: string,
+	/**  Its claim, as a statement. */
+	claim: string | null,
+	cites: CitationView[],
+	citedBy: Note[],
+	/**  Those that cite it. */
+	packets: PacketView[],
+	evidence: Evidence | null,
+};
+
+export type NoteKind = "decision" | "finding" | "anti-pattern" | "hypothesis" | "constraint" | "pattern" | "friction" | "correction";
+
+export type Note = {
+	id: string,
+	time: Time,
+	actor: string,
+	/**  False once it is superseded or withdrawn. */
+	current: boolean,
+	supersededBy: string | null,
+	/**  Why it was withdrawn, or what speaks for a hypothesis's state. */
+	reason: string | null,
+	/**  Of a hypothesis. */
+	state: HypothesisState | null,
+	/**  The run that settled a hypothesis. */
+	evidence: string | null,
+	promoted: boolean,
+	origin: Origin | null,
+} & NoteBody;
 
 /**  Why a file's lines are not shown. */
 export type Omission = "binary" | 
@@ -789,6 +1007,9 @@ export type PacketView = {
 	opened: Time | null,
 	changed: Time,
 };
+
+/**  An output format. The first six are hyperfixer's. */
+export type Parser = "raw" | "tsc" | "bun-test" | "fast-check" | "eslint-json" | "findings-json" | "cargo" | "cargo-test" | "nextest" | "pytest" | "unittest" | "ruff" | "mypy" | "go-test" | "go-vet" | "vitest" | "jest" | "mocha" | "node-test" | "deno" | "eslint" | "biome" | "junit" | "sarif" | "tap" | "generic";
 
 export type PastRun = {
 	/**  When the gate ended, in RFC 3339. */
@@ -938,6 +1159,15 @@ export type ProofView = {
 	evidence: Evidence | null,
 	/**  The evidence is from other content. */
 	stale: boolean,
+};
+
+/**  What accepting makes. */
+export type Proposal = { kind: "gate"; gate: Gate } | { kind: "gate-set"; gates: Gate[] } | { kind: "rule"; text: string } | { kind: "stop"; text: string } | { kind: "skill"; name: string; steps: string[] } | { kind: "reviewer"; role: string; looks_for: string };
+
+/**  Hours of the local day. They may span midnight. */
+export type QuietHours = {
+	from: number,
+	until: number,
 };
 
 /**  An entry's own bytes, checked against its hash. */
@@ -1222,6 +1452,31 @@ export type Stream = "stdout" | "stderr";
 
 export type Subagents = "freely" | "when-helpful" | "never";
 
+export type SuggestionAnswered = {
+	suggestion: Suggestion,
+	/**  The project's file that changed. */
+	wrote: string | null,
+	/**  Retiring a rule loosens the project, so without a signature it is only asked for. */
+	request: RequestView | null,
+};
+
+/**  One of the things that built the pressure. */
+export type SuggestionSignal = {
+	/**  Of a note, a packet or a piece of evidence. */
+	id: string,
+	time: Time,
+	text: string,
+};
+
+export type Suggestion = {
+	id: string,
+	title: string,
+	/**  Accepting takes away what an earlier suggestion made. */
+	retires: boolean,
+	why: string,
+	evidence: SuggestionSignal[],
+} & Proposal;
+
 export type TestCounts = {
 	/**  Tests that really executed, the failed ones included. */
 	ran: number,
@@ -1274,6 +1529,14 @@ export type Timeline = {
 export type Timeout = string;
 
 export type Tone = "good" | "bad" | "plain";
+
+export type TriedClaim = {
+	/**  The note, loop or evidence that carries it. */
+	subject: string,
+	claim: string,
+	outcome: ClaimOutcome,
+	why: string | null,
+};
 
 export type Verdict = {
 	/**  At least one gate passed, and none failed or broke down. */

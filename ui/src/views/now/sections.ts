@@ -3,11 +3,14 @@ import type { Status } from "$lib/backend";
 import type { Project } from "$lib/state/project.svelte";
 import Agent from "./Agent.svelte";
 import AskPolicy from "./AskPolicy.svelte";
+import Captured from "./Captured.svelte";
 import GateSummary from "./GateSummary.svelte";
+import Mailbox from "./Mailbox.svelte";
 import NeedsYou from "./NeedsYou.svelte";
 import OpenPacket from "./OpenPacket.svelte";
 import Readiness from "./Readiness.svelte";
 import SinceLastLook from "./SinceLastLook.svelte";
+import Suggested from "./Suggested.svelte";
 
 export interface NowProps {
   project: Project;
@@ -15,5 +18,5 @@ export interface NowProps {
 }
 
 /** The sections of Now's two columns, from the top. One that has nothing to say renders nothing. */
-export const main: Component<NowProps>[] = [NeedsYou, OpenPacket, Agent, SinceLastLook];
-export const side: Component<NowProps>[] = [Readiness, GateSummary, AskPolicy];
+export const main: Component<NowProps>[] = [NeedsYou, Mailbox, OpenPacket, Agent, Captured, SinceLastLook];
+export const side: Component<NowProps>[] = [Readiness, GateSummary, Suggested, AskPolicy];

@@ -2,6 +2,7 @@ import type { Component } from "svelte";
 import type { RequestReview } from "$lib/backend";
 import type { Job } from "$lib/state/job.svelte";
 import type { Project } from "$lib/state/project.svelte";
+import Captured from "./Captured.svelte";
 import Claims from "./Claims.svelte";
 import Packets from "./Packets.svelte";
 import Proofs from "./Proofs.svelte";
@@ -19,4 +20,12 @@ export interface ReviewProps {
 }
 
 /** What stands between the heading and the diff, from the top. One that has nothing to say renders nothing. */
-export const sections: Component<ReviewProps>[] = [Weaker, Terms, Scrutiny, Proofs, Claims, Packets];
+export const sections: Component<ReviewProps>[] = [
+  Weaker,
+  Terms,
+  Scrutiny,
+  Proofs,
+  Claims,
+  Captured,
+  Packets,
+];

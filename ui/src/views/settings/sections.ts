@@ -3,8 +3,17 @@ import Agents from "./Agents.svelte";
 import Appearance from "./Appearance.svelte";
 import Approvers from "./Approvers.svelte";
 import CommandLine from "./CommandLine.svelte";
+import Notifications from "./Notifications.svelte";
 import SigningKey from "./SigningKey.svelte";
 import Updates from "./Updates.svelte";
 
 /** The sections of Settings, from the top. */
-export const sections: Component[] = [SigningKey, Approvers, Agents, CommandLine, Appearance, Updates];
+export const sections: Component[] = [
+  SigningKey,
+  Approvers,
+  Agents,
+  Notifications,
+  CommandLine,
+  Appearance,
+  Updates,
+];

@@ -94,7 +94,8 @@ fn only_a_run_settles_a_hypothesis() {
 #[test]
 fn a_briefing_carries_the_notes_that_bear_on_its_packet() {
     let project = started();
-    let by_words = project.note(&["decision", "Invoices are exported as UTF-8 with a BOM"]);
+    let first = project.note(&["decision", "Invoices are exported as UTF-8"]);
+    let by_words = project.note(&["decision", "Make that UTF-16", "--supersedes", &first]);
     let by_files = project.note(&["anti-pattern", "Floats lost a cent", "--file", "src/billing/*.py"]);
     let gone = project.note(&["decision", "Export invoices by fax"]);
     project.note(&["withdraw", &gone]);
