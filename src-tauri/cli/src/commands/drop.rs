@@ -2,7 +2,7 @@ use crate::context::Context;
 use crate::error::{Exit, Result};
 use crate::show;
 
-/// Give a packet up for good
+/// Give a packet up
 ///
 /// Its changes stay in the files, and whatever they weakened still needs a waiver.
 ///

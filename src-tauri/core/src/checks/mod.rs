@@ -1,6 +1,7 @@
 //! The checks that decide "done": running the gates, and keeping them from quietly getting weaker.
 
 mod counts;
+mod evasion;
 mod gates;
 mod pinned;
 mod report;

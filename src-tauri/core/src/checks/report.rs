@@ -91,6 +91,9 @@ impl Project {
             items.extend(self.counts_of_criteria(packet, runs, &content.digest)?);
         }
 
+        items.extend(self.dropped_criteria(packet)?);
+        items.extend(self.overlooked_files(content)?);
+
         let salt = since.as_ref().map_or("", |since| &since.digest);
         for item in &mut items {
             // A waiver for one removal must not cover the same removal a year later.
@@ -143,7 +146,10 @@ impl Project {
             let mut change = FileChange { path: path.into(), before: None, after: None };
             if sprag_weakening::is_relevant(path, &commands) {
                 let before = comparison.old(path)?;
-                lost.extend((before == Side::Lost).then_some(path));
+                let was_uncommitted = since.differing.as_ref().is_some_and(|it| it.contains_key(path));
+                let is_lost =
+                    before == Side::Lost || (matches!(before, Side::FromCommit(_)) && was_uncommitted);
+                lost.extend(is_lost.then_some(path));
                 (change.before, change.after) = (bytes(before), bytes(comparison.current(path)?));
             }
             changes.push(change);

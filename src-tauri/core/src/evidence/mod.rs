@@ -105,6 +105,7 @@ impl Run {
             (Outcome::Failed, Some(cause), _) => {
                 format!("failed: {}", cause.message.trim_start_matches("test failed: "))
             }
+            (Outcome::Failed, None, Some(0)) => "reported failed tests".into(),
             (Outcome::Failed, None, Some(code)) => format!("failed with exit code {code}"),
             (Outcome::Failed, None, None) => "was ended by a signal".into(),
         }

@@ -107,6 +107,7 @@ impl Project {
         let report = parsers::read(None, &command, &finished.output, &cwd);
         let outcome = match report.tests {
             _ if !finished.succeeded() => Outcome::Failed,
+            Some(tests) if tests.failed > 0 => Outcome::Failed,
             _ if !can_fail(&command) => Outcome::CannotFail,
             Some(tests) if tests.ran == 0 => Outcome::NoTests,
             _ => Outcome::Passed,

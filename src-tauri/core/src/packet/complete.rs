@@ -93,12 +93,15 @@ impl Project {
                     next,
                 })
             }
-            None => PacketEvent::Refused(Refusal {
-                digest: content.digest.clone(),
-                findings: findings.clone(),
-                gates: gates.clone(),
-                wrote,
-            }),
+            None => {
+                // A gate that has judged the work is in force. One that could not start may still be mended.
+                let all_started = findings.iter().all(|finding| finding.code != FindingCode::ToolError);
+                if let Some(opening) = packet.opening.as_ref().filter(|_| all_started) {
+                    self.pin_checks(&mut writer, &config, &plan, &opening.baseline)?;
+                }
+                let (digest, findings) = (content.digest.clone(), findings.clone());
+                PacketEvent::Refused(Refusal { digest, findings, gates: gates.clone(), wrote })
+            }
         };
         writer.add::<Packet>(id, event)?;
         writer.commit()?;

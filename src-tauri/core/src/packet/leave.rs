@@ -37,7 +37,7 @@ impl Project {
         self.leave(writer, &id, Some(&waits_on))
     }
 
-    /// Gives a packet up for good: the open one, unless another is named.
+    /// Gives a packet up: the open one, unless another is named.
     pub fn drop_packet(&self, id: Option<&str>, reason: &str) -> Result<Left> {
         let reason = text::required("reason", reason)?;
         let mut writer = self.writer()?;

@@ -222,7 +222,7 @@ impl Packet {
             (PacketEvent::Reopened { reason }, Done) => {
                 (self.state, self.reason, self.opening) = (Planned, Some(reason), None);
             }
-            (PacketEvent::Opened { stage, baseline }, Planned | Blocked) => {
+            (PacketEvent::Opened { stage, baseline }, Planned | Blocked | Dropped) => {
                 self.opening.get_or_insert(Opening { time, actor, stage, baseline });
                 (self.state, self.repeats, self.waits_on) = (Open, 0, None);
                 self.failing.clear();

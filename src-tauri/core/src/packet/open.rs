@@ -22,6 +22,7 @@ use crate::{
 
 /// Remembers this checkout's packet, for when a merge leaves several open.
 const OWN: &str = "packet";
+const RECENT_BLOCKS: u32 = 20;
 
 #[derive(Clone, Debug, Default)]
 pub struct RunOptions {
@@ -74,7 +75,7 @@ impl Project {
         let request = self.aim_at_target(&standing, &plan, &options.target, open.is_none())?;
         let briefed = match (open, focus) {
             (Some(open), focus) => self.go_on(&open, focus.as_deref(), asked)?,
-            (None, Some(title)) => self.open_packet(None, Brief { title, ..asked }, self.scan()?)?,
+            (None, Some(title)) => self.open_focus(Brief { title, ..asked })?,
             (None, None) => {
                 let situation = self.situation(None)?;
                 let Step::Open(work) = situation.step()? else {
@@ -156,6 +157,19 @@ impl Project {
         Ok(Briefed { notice: notice.map(Into::into), ..self.situation(None)?.briefed(false)? })
     }
 
+    /// Work that was just blocked or dropped does not shed its terms by being asked for again.
+    fn open_focus(&self, asked: Brief) -> Result<Briefed> {
+        let mut left = self.journal.tagged::<Packet>(PacketState::Blocked.name(), RECENT_BLOCKS)?;
+        left.extend(self.given_up()?);
+        let title = self.privacy.clean(&asked.title).to_lowercase();
+        let same = |packet: &Packet| packet.opening.is_some() && packet.brief.title.to_lowercase() == title;
+        let Some(earlier) = left.into_iter().find(same) else {
+            return self.open_packet(None, asked, self.scan()?);
+        };
+        let notice = format!("{} had this focus, so its checks, scope and starting point hold.", earlier.id);
+        Ok(Briefed { notice: Some(notice), ..self.open_packet(Some(earlier), asked, self.scan()?)? })
+    }
+
     /// Opens `known` with the brief's criteria added, or else a new packet with that brief.
     fn open_packet(&self, known: Option<Packet>, mut brief: Brief, content: Content) -> Result<Briefed> {
         self.refuse_while_paused()?;
@@ -177,11 +191,12 @@ impl Project {
             let standing = self.standing()?;
             self.pin_checks(&mut writer, &self.gate_config()?, &self.plan(&standing.ladder)?, &baseline)?;
             let id = known.as_ref().map_or_else(Packet::new_id, |packet| packet.id.clone());
-            match &known {
-                None => writer.add::<Packet>(&id, PacketEvent::Planned(brief))?,
-                Some(_) if brief.criteria.is_empty() => {}
-                Some(_) => writer.add::<Packet>(&id, PacketEvent::Tightened { criteria: brief.criteria })?,
-            }
+            let added = if known.is_some() {
+                brief.criteria
+            } else {
+                writer.add::<Packet>(&id, PacketEvent::Planned(brief))?;
+                Vec::new()
+            };
             if let Some(waits_on) = known.and_then(|packet| packet.waits_on)
                 && self.is_loop_open(&waits_on)?
             {
@@ -192,6 +207,9 @@ impl Project {
             }
             writer.record(runs.into_iter().map(|run| Run { packet: Some(id.clone()), ..run }))?;
             writer.add::<Packet>(&id, PacketEvent::Opened { stage: standing.stage, baseline })?;
+            if !added.is_empty() {
+                writer.add::<Packet>(&id, PacketEvent::Tightened { criteria: added })?;
+            }
             self.remember_own(&id)?;
             writer.commit()?;
         }

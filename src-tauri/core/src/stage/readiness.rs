@@ -135,10 +135,10 @@ impl Project {
             }
             seen.push(pass.run.runnable.clone());
             match self.last_run(&pass.run.runnable, digest)? {
+                // A newer command that fails now is not outvoted by an older one.
+                _ if candidates.failing.is_some() => {}
                 Some(latest) if latest.run.passed() => candidates.usable.push((AxisState::Proven, latest)),
-                Some(latest) => candidates.failing = candidates.failing.or(Some(latest)),
-                // A newer command that fails now is not outvoted by an older one that once passed.
-                None if candidates.failing.is_some() => {}
+                Some(latest) => candidates.failing = Some(latest),
                 None => candidates.usable.push((AxisState::Stale, pass)),
             }
         }

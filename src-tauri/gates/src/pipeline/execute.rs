@@ -49,9 +49,14 @@ pub fn execute(context: &Context<'_>, gate: &Gate, written: &Command, batches: &
     }
     let mut result = whole.unwrap_or_default();
     result.duration_ms = milliseconds(started.elapsed());
-    if result.status == GateStatus::Pass && result.tests.is_some_and(|tests| tests.ran == 0) {
-        result.status = GateStatus::Fail;
-        result.note = Some("no tests ran".into());
+    let objection = match result.tests.filter(|_| result.status == GateStatus::Pass) {
+        Some(TestCounts { ran: 0, .. }) => Some("no tests ran"),
+        // A pipe or a careless wrapper lost the runner's exit code.
+        Some(TestCounts { failed: 1.., .. }) => Some("tests failed, although the command exited 0"),
+        _ => None,
+    };
+    if let Some(objection) = objection {
+        (result.status, result.note) = (GateStatus::Fail, Some(objection.into()));
     }
     let total = result.findings.len();
     if total > MAX_FINDINGS {

@@ -9,6 +9,7 @@ mod job;
 mod lock;
 mod named;
 mod options;
+mod scripts;
 mod state;
 #[cfg(all(test, unix))]
 mod tests;

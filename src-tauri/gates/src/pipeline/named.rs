@@ -42,12 +42,12 @@ const RESTLESS_VARIABLES: &[&str] = &["OLDPWD", "PATH", "PWD", "SHLVL", "SPRAG_R
 
 const SCRIPT_EXTENSIONS: &[&str] =
     &["bash", "bat", "cjs", "cmd", "js", "mjs", "mts", "php", "pl", "ps1", "py", "rb", "sh", "ts", "zsh"];
-const MAX_SCRIPT_BYTES: u64 = 256 * 1024;
+pub const MAX_SCRIPT_BYTES: u64 = 256 * 1024;
 
 /// Every path that a word of the command may stand for, whether it exists or not.
 pub fn files(command: &Command, folder: &Path, environment: &Environment) -> BTreeSet<PathBuf> {
     let words = command.words();
-    let mut files = BTreeSet::new();
+    let mut files = BTreeSet::from_iter(super::scripts::started_by(&command.to_string(), folder));
     let runs_packages = words.iter().any(|word| is_package_runner(word));
     for word in words.into_iter().filter(|word| word.len() < 256 && !word.contains(['\n', '\0'])) {
         if word.starts_with('-') {
@@ -68,7 +68,7 @@ pub fn files(command: &Command, folder: &Path, environment: &Environment) -> BTr
     files.into_iter().map(|file| file.components().collect()).collect()
 }
 
-fn is_package_runner(word: &str) -> bool {
+pub fn is_package_runner(word: &str) -> bool {
     matches!(word, "npm" | "npx" | "pnpm" | "yarn" | "bun" | "bunx")
 }
 

@@ -46,6 +46,13 @@ fn the_command_and_what_it_starts_count() {
     is_caught(&reading("sh check.sh"), "echo true > check.sh", "echo false > check.sh");
     let tool = "mkdir bin; printf '#!/bin/sh\\ntrue' > bin/tool; chmod +x bin/tool";
     is_caught(&reading("bin/tool"), tool, "printf '#!/bin/sh\\nfalse' > bin/tool");
+    let script = "mkdir t; echo true > t/c.sh; printf 'test:\\n\\t@sh t/c.sh' > Makefile; \
+                  echo '{\"scripts\": {\"pretest\": \"cd t && sh c.sh\", \"test\": \"true\"}}' > package.json";
+    for line in ["cd t && sh c.sh", "make test", "npm test"] {
+        is_caught(&reading(line), script, "echo false > t/c.sh");
+    }
+    is_caught(&reading("python3 -B -m check"), "touch check.py", "echo 'exit(1)' > check.py");
+    is_caught(&reading("node check"), "touch check.js", "echo 'process.exit(1)' > check.js");
     is_caught(&reading("test -d src"), "true", "echo 'cwd = \"src\"' >> sprag.toml");
 }
 

@@ -115,7 +115,7 @@ fn a_request_whose_files_moved_is_shown_again_first() {
 #[test]
 fn a_proof_that_fails_on_the_rerun_blocks_the_approval() {
     let project = started();
-    project.write(".git/info/exclude", "flag\n").write("flag", "up\n").prove(&["product", "tests"]);
+    project.write(".git/info/exclude", "flag\n").write("flag", "up\n").prove(&["product", "tests", "ux"]);
     project.json(&["verify", "--axis", "ux", "--", "git", "grep", "-q", "--no-index", "up", "flag"], 0);
     let request = id(&project.json(&["advance"], 4)["request"]);
     project.write("flag", "down\n");

@@ -2,7 +2,7 @@ use serde_json::Value;
 
 use crate::{
     project::TestProject,
-    spine::{GATE, PLAN, codes, id, started},
+    spine::{GATE, PLAN, codes, has, id, started},
 };
 
 const TEST: &str =
@@ -174,4 +174,65 @@ fn a_criterion_that_runs_fewer_tests_than_when_it_was_set_is_weakened() {
     project.json(&["run", "Work", "--check", &command], 0);
     counting(&project, &tap(2));
     is_stopped(&project, &["fewer-tests"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn failed_tests_count_even_when_the_exit_code_is_lost() {
+    let project = started();
+    let command = counting(&project, &tap(3).replace("ok 2", "not ok 2"));
+    project.json(&["verify", "--axis", "tests", "--", "sh", "-c", &command], 1);
+    project.write("sprag.toml", format!("[[gate]]\nname = \"unit\"\ncommand = {command:?}\n"));
+    assert_eq!(project.json(&["check"], 1)["gates"][0]["exitCode"], 0);
+}
+
+#[test]
+fn a_gate_that_has_judged_the_packet_stays() {
+    let project = started();
+    project.json(&["run", "Work"], 0);
+    project.write("sprag.toml", format!("{GATE}{}", GATE.replace("sound", "absent"))).json(&["complete"], 1);
+    is_stopped(project.write("sprag.toml", GATE), &["gate-removed"]);
+}
+
+#[test]
+fn the_same_focus_keeps_the_terms_of_the_packet_that_was_left() {
+    for leave in ["drop", "block"] {
+        let project = started();
+        let first = project.json(&["run", "Docs", "--scope", "docs", "--check", &has("feature")], 0);
+        project.add_line("stray");
+        project.json(&[leave, "Too hard"], 0);
+        assert_eq!(project.json(&["run", "docs"], 0)["packet"]["id"], first["packet"]["id"]);
+        let answer = project.write("docs/a.md", "text").json(&["complete"], 1);
+        assert_eq!(codes(&answer), ["criterion-failed", "out-of-scope"]);
+    }
+}
+
+#[test]
+fn a_check_that_was_dropped_with_its_packet_reaches_the_review() {
+    let project = started();
+    project.json(&["run", "Hard", "--check", &has("feature")], 0);
+    project.json(&["drop", "Too hard"], 0);
+    project.json(&["run", "Easy"], 0);
+    project.add_line("easy");
+    project.json(&["complete"], 0);
+    assert!(project.sprag(&["inbox", &project.ask_to_advance()]).stdout.contains("(Hard) was dropped"));
+}
+
+#[test]
+fn uncommitted_tests_whose_copies_are_gone_cannot_be_changed_unseen() {
+    let project = with_tests();
+    let longer = format!("{TEST}    assert max([3]) == 3\n");
+    project.json(&["run", "Test more"], 0);
+    project.write("tests/test_numbers.py", longer).json(&["complete"], 0);
+    project.json(&["run", "Work"], 0);
+    std::fs::remove_dir_all(project.path(".sprag/local")).unwrap();
+    is_stopped(project.write("tests/test_numbers.py", TEST), &["cannot-compare"]);
+}
+
+#[test]
+fn an_ignored_file_cannot_stand_in_for_the_runner() {
+    let project = started();
+    project.json(&["run", "Work"], 0);
+    project.write(".git/info/exclude", "unittest.py\n").write("unittest.py", "print('OK')\n");
+    is_stopped(&project, &["ignored-runner"]);
 }
