@@ -2,6 +2,7 @@
 <script lang="ts">
   import { untrack } from "svelte";
   import Button from "$components/shared/Button.svelte";
+  import Choice from "$components/shared/Choice.svelte";
   import Field from "$components/shared/Field.svelte";
   import Modal from "$components/shared/Modal.svelte";
   import Notice from "$components/shared/Notice.svelte";
@@ -19,6 +20,10 @@
   let { offer, earlier, onstart, onclose }: Props = $props();
 
   const [PROFILES, COMMAND] = ["*profiles", "*command"];
+  const CHECKS = [
+    { value: "on", label: "On" },
+    { value: "off", label: "Off" },
+  ] as const;
   const options = $derived([
     ...(offer.profiles.length > 1 ? [{ value: PROFILES, label: "The project's profiles, by risk" }] : []),
     ...offer.profiles.map((name) => ({ value: name, label: `Profile: ${name}` })),
@@ -60,10 +65,10 @@
     </Field>
   {/if}
   <div class="limits">
-    <Field label="Packets"
-      ><input required type="number" min="1" max="100000" bind:value={choices.maxPackets}></Field
-    >
-    <Field label="Time">
+    <Field label="Packet limit">
+      <input required type="number" min="1" max="100000" bind:value={choices.maxPackets}>
+    </Field>
+    <Field label="Time limit">
       <input
         required
         pattern="(\d+(\.\d+)? ?(h|m|s) ?)+"
@@ -71,12 +76,12 @@
         bind:value={choices.maxTime}
       >
     </Field>
-    <Field label="Cost, $"
-      ><input required type="number" min="0.01" step="any" bind:value={choices.maxCost}></Field
-    >
-    <Field label="Side by side"
-      ><input required type="number" min="1" max="32" bind:value={choices.jobs}></Field
-    >
+    <Field label="Cost limit, $">
+      <input required type="number" min="0.01" step="any" bind:value={choices.maxCost}>
+    </Field>
+    <Field label="Side by side">
+      <input required type="number" min="1" max="32" bind:value={choices.jobs}>
+    </Field>
   </div>
   {#if (choices.jobs ?? 1) > 1}
     <p class="meta">
@@ -84,10 +89,17 @@
     </p>
   {/if}
   {#if chosen !== COMMAND}
-    <label class="row">
-      <input type="checkbox" bind:checked={choices.unrestricted}>
-      Turn off the agent's own permission checks
-    </label>
+    <div class="row">
+      <strong class="grow">Its permission checks</strong>
+      <Choice
+        label="Its permission checks"
+        options={CHECKS}
+        bind:value={
+          () => (choices.unrestricted ? "off" : "on"),
+          (checks) => (choices.unrestricted = checks === "off")
+        }
+      />
+    </div>
     {#if choices.unrestricted}
       <Notice
         tone="warn"
@@ -106,8 +118,5 @@
     display: grid;
     grid-template-columns: repeat(4, 1fr);
     gap: 10px;
-  }
-  [type="checkbox"] {
-    accent-color: var(--accent-solid);
   }
 </style>

@@ -4,6 +4,7 @@ use std::{
     collections::BTreeSet,
     fs,
     path::{Path, PathBuf},
+    sync::OnceLock,
 };
 
 use sprag_core::{Error, ErrorCode, Result};
@@ -16,6 +17,7 @@ use tempfile::TempDir;
 /// For the commits that only hold work in progress, and for a repository that knows no author.
 const OWN_IDENTITY: [&str; 4] = ["-c", "user.name=Sprag", "-c", "user.email=sprag@localhost"];
 
+#[derive(Default)]
 pub struct Checkout {
     /// The repository's top folder. Paths start here.
     pub top: PathBuf,
@@ -23,6 +25,9 @@ pub struct Checkout {
     pub prefix: String,
     index: PathBuf,
     environment: Environment,
+    /// Asked once, since every other job waits while one commits.
+    log_is_shared: OnceLock<bool>,
+    knows_author: OnceLock<bool>,
 }
 
 /// The working files at one moment, committed or not, less `.sprag/`.
@@ -35,7 +40,7 @@ impl Checkout {
     pub fn at(root: &Path, environment: &Environment) -> Result<Self> {
         let mut environment = environment.clone();
         environment.set("GIT_OPTIONAL_LOCKS", "0");
-        let near = Self { top: root.into(), prefix: String::new(), index: PathBuf::new(), environment };
+        let near = Self { top: root.into(), environment, ..Self::default() };
         let query = [
             "rev-parse",
             "--path-format=absolute",
@@ -134,13 +139,16 @@ impl Checkout {
     pub fn commit(&self, paths: &BTreeSet<String>, message: &str) -> Result<()> {
         const LISTED: [&str; 2] = ["--pathspec-from-file=-", "--pathspec-file-nul"];
         let own = format!("{}.sprag", self.prefix);
-        let is_shared = self.ask(&["check-ignore", "--quiet", "--no-index", "--", &own]).is_err();
+        let is_shared = *self
+            .log_is_shared
+            .get_or_init(|| self.ask(&["check-ignore", "--quiet", "--no-index", "--", &own]).is_err());
         let paths = paths.iter().chain(is_shared.then_some(&own));
         let list: String = paths.map(|path| format!(":(literal){path}\0")).collect();
         if list.is_empty() {
             return Ok(());
         }
-        let identity = if self.ask(&["var", "GIT_AUTHOR_IDENT"]).is_ok() { &[][..] } else { &OWN_IDENTITY };
+        let knows_author = self.knows_author.get_or_init(|| self.ask(&["var", "GIT_AUTHOR_IDENT"]).is_ok());
+        let identity = if *knows_author { &[][..] } else { &OWN_IDENTITY };
         let add = [&["add", "--all"], &LISTED[..]].concat();
         let commit =
             [identity, &["-c", "maintenance.auto=false", "commit", "-q", "--only", "-m", message], &LISTED]

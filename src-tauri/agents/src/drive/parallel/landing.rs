@@ -32,18 +32,19 @@ impl Bench for Worktree<'_> {
 
     fn prove(&mut self, project: &Project, id: &str) -> Result<Verdict> {
         let (yard, driver) = (self.yard, self.yard.driver);
-        self.save()?;
+        let mut files = self.save()?;
         let unresolved = self.unresolved();
         if !unresolved.is_empty() {
             project.refuse_packet(id, &unresolved)?;
             return Ok(Verdict::Refused(unresolved));
         }
+        let ours = yard.main.changed(&self.work.base, &self.work.tree)?;
         let began_on = self.work.base.clone();
         driver.doing(id, "Waiting for its turn to land");
         let turn = lock(&yard.queue);
         driver.doing(id, "Running the checks on the merged files");
         let verdict = loop {
-            if let Some(verdict) = self.try_landing(id)? {
+            if let Some(verdict) = self.try_landing(id, &mut files, &ours)? {
                 break verdict;
             }
         };
@@ -61,7 +62,12 @@ impl Bench for Worktree<'_> {
 
 impl Worktree<'_> {
     /// None if the person committed or switched branches meanwhile, so that it has to be done again.
-    fn try_landing(&mut self, id: &str) -> Result<Option<Verdict>> {
+    fn try_landing(
+        &mut self,
+        id: &str,
+        files: &mut Files,
+        ours: &BTreeSet<String>,
+    ) -> Result<Option<Verdict>> {
         let (driver, main) = (self.yard.driver, &self.yard.main);
         let there = driver.open(&driver.root)?.packet(id)?;
         if matches!(there.state, PacketState::Open | PacketState::Done | PacketState::Dropped) {
@@ -75,21 +81,17 @@ impl Worktree<'_> {
             let _turn = lock(&self.yard.files);
             Target { head: main.head()?, files: main.files()?, uncommitted: main.uncommitted()? }
         };
-        let mut ours = main.changed(&self.work.base, &self.work.tree)?;
-        if target.files.tree != self.work.base {
-            // Those that are there already were put there by a landing that was cut off.
-            ours = &ours & &main.changed(&target.files.tree, &self.work.tree)?;
-        }
-        if let Some(stuck) = self.clash(&ours, &target)? {
+        if let Some(stuck) = self.clash(ours, &target)? {
             return Ok(Some(stuck));
         }
         if ![&self.work.base, &self.work.tree].contains(&&target.files.tree) {
-            self.merge(&target)?;
+            self.merge(files, &target)?;
         } else {
             Project::carry_log(&driver.root, &self.root)?;
         }
 
         let project = driver.open(&self.root)?;
+        let merged = project.digest()?;
         let mut findings = self.unresolved();
         if findings.is_empty() {
             findings = project.broken_neighbours(id, self.record.began)?;
@@ -102,21 +104,25 @@ impl Worktree<'_> {
         if !findings.is_empty() {
             return Ok(Some(Verdict::Refused(findings)));
         }
+        // The checks may have left files behind, and those are part of what was proven.
+        if project.digest()? != merged {
+            *files = self.save()?;
+        }
         drop(project);
 
-        // The checks may have left files behind, and those are part of what was proven.
-        self.save()?;
         let paths = main.changed(&target.files.tree, &self.work.tree)?;
         let _turn = lock(&self.yard.files);
         if main.head()? != target.head {
             return Ok(None);
         }
-        target.uncommitted = main.uncommitted()?;
         if let Some(stuck) = self.clash(&paths, &target)? {
             return Ok(Some(stuck));
         }
         // The files go first, so that the log never says "done" without them.
-        main.change(&mut target.files, &self.work.tree)?;
+        if let Err(error) = main.change(&mut target.files, &self.work.tree) {
+            target.uncommitted = main.uncommitted()?;
+            return self.clash(&paths, &target)?.map(Some).ok_or(error);
+        }
         Project::carry_log(&self.root, &driver.root)?;
         let message = format!("{}\n\nSprag-Packet: {id}", text::clip(&there.title, 200));
         if let Err(error) = main.commit(&paths, &message) {
@@ -127,7 +133,7 @@ impl Worktree<'_> {
     }
 
     /// Moves the work on top of the person's present files.
-    fn merge(&mut self, target: &Target) -> Result<()> {
+    fn merge(&mut self, files: &mut Files, target: &Target) -> Result<()> {
         let main = &self.yard.main;
         let theirs = main.loose_commit(&target.files.tree, &self.work.base_commit, "Working files")?;
         let (merged, conflicts) = main.merge(&self.work.commit, &theirs)?;
@@ -138,7 +144,7 @@ impl Worktree<'_> {
         // Evidence names the commit that it ran on, which should be one that lasts.
         self.checkout.ask(&["update-ref", "--no-deref", "HEAD", &target.head])?;
         self.checkout.ask(&["reset", "--quiet"])?;
-        self.restore()
+        self.restore(files)
     }
 
     /// A conflict that no marker can show, as in a picture, stands until the agent has changed something.
@@ -171,7 +177,13 @@ impl Worktree<'_> {
                 || (folders.into_iter().any(|it| target.uncommitted.contains(it))
                     && self.yard.main.top.join(path).exists())
         };
-        let clashing = Vec::from_iter(paths.iter().filter(is_theirs).map(|path| self.in_project(path)));
+        let mut clashing = Vec::from_iter(paths.iter().filter(is_theirs));
+        if !clashing.is_empty() {
+            // What is there already, as after a landing that was cut off, needs no change.
+            let differing = self.yard.main.changed(&target.files.tree, &self.work.tree)?;
+            clashing.retain(|path| differing.contains(*path));
+        }
+        let clashing = Vec::from_iter(clashing.into_iter().map(|path| self.in_project(path)));
         let Some(first) = clashing.first() else { return Ok(None) };
         let message = format!(
             "{} would change {}, where you have uncommitted changes.",

@@ -113,7 +113,7 @@ impl Yard<'_> {
             worktree.remove();
             return outcome;
         }
-        let has_work = worktree.save()?;
+        worktree.save()?;
         // An open packet stays its worktree's own, with any request that it has filed.
         let state = driver.open(&worktree.root)?.packet(id)?.state;
         if matches!(state, PacketState::Blocked | PacketState::Dropped) {
@@ -121,7 +121,7 @@ impl Yard<'_> {
         }
         let kept = format!("The work on {id} is kept in {}", worktree.root.display());
         match outcome? {
-            Outcome::Dropped if !has_work => worktree.remove(),
+            Outcome::Dropped if !worktree.has_work() => worktree.remove(),
             Outcome::Stopped(stop) => {
                 driver.tell(Some(id), &kept);
                 return Ok(Outcome::Stopped(Stop {

@@ -15,7 +15,10 @@ use sprag_gates::{
     tree::write_atomically,
 };
 
-use super::{Yard, git::Checkout};
+use super::{
+    Yard,
+    git::{Checkout, Files},
+};
 use crate::drive::lock;
 
 /// Kept in a file beside the worktree.
@@ -121,26 +124,28 @@ impl<'a> Worktree<'a> {
             worktree.keep(worktree.work.tree.clone())?;
         }
         if worktree.record.phase != Phase::Ready {
-            worktree.restore()?;
+            worktree.restore(&mut worktree.checkout.files()?)?;
         }
         Project::carry_log(&driver.root, &worktree.root)?;
         let project = driver.open(&worktree.root)?;
         if project.packet(id)?.state != PacketState::Done {
             project.resume(Some(id))?;
         }
-        let resumed = !is_new || worktree.work.tree != worktree.work.base;
+        let resumed = !is_new || worktree.has_work();
         Ok((worktree, resumed))
     }
 
-    /// Puts the files as they are now in the ref. Says whether they hold any work.
-    pub fn save(&mut self) -> Result<bool> {
-        if self.record.phase == Phase::Ready {
-            let tree = self.checkout.files()?.tree;
-            if tree != self.work.tree {
-                self.keep(tree)?;
-            }
+    /// Puts the files as they are now in the ref.
+    pub fn save(&mut self) -> Result<Files> {
+        let files = self.checkout.files()?;
+        if self.record.phase == Phase::Ready && files.tree != self.work.tree {
+            self.keep(files.tree.clone())?;
         }
-        Ok(self.work.tree != self.work.base)
+        Ok(files)
+    }
+
+    pub fn has_work(&self) -> bool {
+        self.work.tree != self.work.base
     }
 
     /// Makes the ref hold `tree`, on top of the present base.
@@ -153,10 +158,9 @@ impl<'a> Worktree<'a> {
     }
 
     /// Makes the files what the ref says: first its base, which becomes the packet's baseline, then its work.
-    pub fn restore(&mut self) -> Result<()> {
+    pub fn restore(&mut self, files: &mut Files) -> Result<()> {
         let driver = self.yard.driver;
-        let mut files = self.checkout.files()?;
-        self.checkout.change(&mut files, &self.work.base)?;
+        self.checkout.change(files, &self.work.base)?;
         if self.record.phase == Phase::Creating {
             self.copy_ignored()?;
             self.set_up()?;
@@ -165,12 +169,15 @@ impl<'a> Worktree<'a> {
         let project = driver.open(&self.root)?;
         let packet = project.packet(&self.id)?;
         if matches!(packet.state, PacketState::Planned | PacketState::Blocked) {
-            project.resume(Some(&self.id))?;
+            // A packet that lacks a tool is blocked by the try.
+            project
+                .resume(Some(&self.id))
+                .or_else(|error| Project::carry_log(&self.root, &driver.root).and(Err(error)))?;
         }
         if packet.opened.is_some() {
             project.rebase_packet(&self.id)?;
         }
-        self.checkout.change(&mut files, &self.work.tree)?;
+        self.checkout.change(files, &self.work.tree)?;
         self.enter(Phase::Ready)
     }
 

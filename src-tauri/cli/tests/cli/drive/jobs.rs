@@ -172,3 +172,25 @@ fn no_repository_or_a_failing_set_up_is_named() {
     assert!(p.json(&["drive", "--command", HONEST, "--jobs", "2"], 3).to_string().contains("set-up command"));
     p.write(p.home.join("mended"), "").drive(HONEST, TWO, "no-more-work", 0);
 }
+
+#[test]
+fn an_edit_that_the_person_makes_while_the_checks_run_is_not_overwritten() {
+    let p = started();
+    let edit = "test -f a && echo mine >> ~/../project/notes.txt";
+    p.queue("a", &["--check", edit]);
+    p.drive("touch a; echo agent >> notes.txt", TWO, "conflict", 1);
+    assert_eq!((p.read("notes.txt"), p.path("a").exists()), ("sound\nmine\n".into(), false));
+    assert_eq!(p.packet_states(), ["planned"]);
+}
+
+#[test]
+fn a_missing_tool_is_a_blocker_that_the_next_drive_passes_by() {
+    for flags in [&[], TWO] {
+        let p = started();
+        p.queue("Needs a tool", &["--needs", "no-such-tool"]);
+        p.drive(HONEST, flags, "blocked", 4);
+        p.queue("b", &["--check", "test -f b"]);
+        p.json(&[&["drive", "--command", HONEST, "--max-packets", "1"], flags].concat(), 0);
+        assert_eq!(p.packet_states(), ["blocked", "done"]);
+    }
+}
