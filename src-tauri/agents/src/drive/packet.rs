@@ -104,7 +104,8 @@ impl Driver<'_> {
         let working =
             Working { packet: id.clone(), title, doing: "Preparing".into(), usage: Usage::default() };
         self.board.update(|state| state.working.push(working));
-        let outcome = work();
+        // Other jobs may keep the drive from ending, and so from saying this, for a long time.
+        let outcome = work().inspect_err(|error| self.tell(Some(id), &error.message));
         self.board.update(|state| {
             state.working.retain(|it| it.packet != *id);
             state.done += u32::from(matches!(outcome, Ok(Outcome::Done)));
@@ -186,7 +187,11 @@ impl Driver<'_> {
                 let why = first.map_or("The agent keeps filling its context.", |it| &it.message);
                 Stop::new(
                     if is_conflict { StopReason::Conflict } else { StopReason::NoProgress },
-                    format!("{id} is not done after {after}. {}", text::clip(why, 400)),
+                    format!(
+                        "“{}” is not done after {after}. {}",
+                        text::clip(&packet.title, 80),
+                        text::clip(why, 400)
+                    ),
                     "Send a directive, split the packet or choose a stronger agent, then drive again.",
                 )
             }

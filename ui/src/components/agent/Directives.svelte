@@ -34,11 +34,7 @@
   </div>
 {/each}
 <form class="item" onsubmit={send}>
-  <input
-    aria-label="Directive"
-    placeholder="Tell the agent something. It must answer before it can finish."
-    bind:value={text}
-  >
+  <input aria-label="Directive" placeholder="Send the agent a directive" bind:value={text}>
   <Button type="submit" icon={CornerDownLeft} busy={sending} disabled={!text.trim()}>Sign and send</Button>
 </form>
 

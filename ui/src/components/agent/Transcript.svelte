@@ -71,7 +71,7 @@
     font-size: var(--text-xs);
   }
   .error {
-    color: var(--warn);
+    color: var(--ink-faint);
   }
   .sprag {
     color: var(--ink);

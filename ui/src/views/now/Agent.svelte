@@ -55,6 +55,11 @@
   );
   const used = $derived(running && total([running.usage, ...working.map(({ usage }) => usage)]));
 
+  const interleaved = $derived.by(() => {
+    const turns = lines.map(({ packet }) => packet).filter((it, at, all) => it && it !== all[at - 1]);
+    return new Set(turns).size < turns.length;
+  });
+
   const marks: Record<PacketState, MarkState> = {
     done: "proven",
     open: "missing",
@@ -63,7 +68,7 @@
     dropped: "skipped",
   };
   const head = $derived.by(() => {
-    if (stop) return { ...stops[stop.reason], text: `${stop.message} ${stop.hint}` };
+    if (stop) return { ...stops[stop.reason], text: stop.message };
     const text = "The last drive was cut off. Start again to go on from where it was.";
     if (cutOff) return { title: "Ended without warning", icon: TriangleAlert, tone: "warn", text };
     return {
@@ -105,9 +110,12 @@
   );
 </script>
 
-{#snippet packetRow(mark: MarkState, title: string, note: string, usage: AgentUsage)}
+{#snippet packetRow(id: string, mark: MarkState, title: string, note: string, usage: AgentUsage)}
   <div class="item">
     <Mark state={mark} />
+    {#if interleaved}
+      <code class="meta">{id.slice(0, 5)}</code>
+    {/if}
     <span class="grow clip">{title} <span class="meta note">{note}</span></span>
     <span class="meta fixed" title={detail(usage)}>{inBrief(usage)}</span>
   </div>
@@ -118,6 +126,7 @@
     <div class="list packets">
       {#each working as { packet, title, doing, usage } (packet)}
         {@render packetRow(
+          packet,
           "running",
           title,
           doing,
@@ -125,17 +134,18 @@
         )}
       {/each}
       {#each rested.toReversed() as { packet, title, state, sittings, usage } (packet)}
-        {@render packetRow(marks[state], title, sittings > 1 ? plural(sittings, "attempt") : "", usage)}
+        {@render packetRow(
+          packet,
+          marks[state],
+          title,
+          sittings > 1 ? plural(sittings, "attempt") : "",
+          usage,
+        )}
       {/each}
     </div>
   {/if}
   {#if lines.length > 0}
-    <Transcript
-      {lines}
-      labelled={lines.some(
-        ({ packet }, at) => packet && lines[at - 1]?.packet && lines[at - 1]?.packet !== packet,
-      )}
-    />
+    <Transcript {lines} labelled={interleaved} />
   {/if}
 {/snippet}
 
@@ -173,6 +183,9 @@
             {/if}
           </div>
           <p class="meta"><Inline text={head.text} /></p>
+          {#if stop?.hint}
+            <p class="meta"><Inline text={stop.hint} /></p>
+          {/if}
         </div>
         <Button icon={Play} busy={job.busy} onclick={ask}>Start</Button>
       {/if}

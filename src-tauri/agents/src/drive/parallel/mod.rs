@@ -119,7 +119,7 @@ impl Yard<'_> {
         if matches!(state, PacketState::Blocked | PacketState::Dropped) {
             Project::carry_log(&worktree.root, &driver.root)?;
         }
-        let kept = format!("The work on {id} is kept in {}", worktree.root.display());
+        let kept = format!("Its work is kept in `{}`.", worktree.root.display());
         match outcome? {
             Outcome::Dropped if !worktree.has_work() => worktree.remove(),
             Outcome::Stopped(stop) => {

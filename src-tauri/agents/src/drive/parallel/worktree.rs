@@ -169,10 +169,12 @@ impl<'a> Worktree<'a> {
         let project = driver.open(&self.root)?;
         let packet = project.packet(&self.id)?;
         if matches!(packet.state, PacketState::Planned | PacketState::Blocked) {
-            // A packet that lacks a tool is blocked by the try.
-            project
-                .resume(Some(&self.id))
-                .or_else(|error| Project::carry_log(&self.root, &driver.root).and(Err(error)))?;
+            let opened = project.resume(Some(&self.id));
+            if opened.as_ref().is_err_and(|error| error.code == ErrorCode::CapabilityGap) {
+                // That has blocked it, which the person must see.
+                Project::carry_log(&self.root, &driver.root)?;
+            }
+            opened?;
         }
         if packet.opened.is_some() {
             project.rebase_packet(&self.id)?;
