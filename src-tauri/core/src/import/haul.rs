@@ -21,6 +21,8 @@ const MAX_NAME_BYTES: usize = 500;
 const MAX_CRITERIA: usize = 100;
 const MAX_CRITERION_BYTES: usize = 2000;
 const MAX_LINKS: usize = 50;
+/// In one line of what could not be mapped.
+const MAX_NAMED: usize = 100;
 
 #[derive(Default)]
 pub(super) struct Line {
@@ -157,7 +159,9 @@ impl Haul {
 
     /// One line for many things that share a fate.
     pub fn leave(&mut self, fate: &str, names: &[String]) {
-        self.unmapped.extend((!names.is_empty()).then(|| format!("{fate}: {}.", text::some_of(names))));
+        let (named, rest) = names.split_at(names.len().min(MAX_NAMED));
+        let more = if rest.is_empty() { String::new() } else { format!(" and {} more", rest.len()) };
+        self.unmapped.extend((!names.is_empty()).then(|| format!("{fate}: {}{more}.", named.join(", "))));
     }
 
     /// Masks secrets, cuts what is too long and makes ids unique, so that writing cannot fail half-way.
