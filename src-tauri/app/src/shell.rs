@@ -160,7 +160,10 @@ pub fn open(root: &Path, host: Host) -> Result<Project> {
         return Project::open(root, host);
     }
     let (message, hint) = if root.is_dir() {
-        ("The project's log is gone.", "Restore `.sprag/log` from git, or switch to a branch that has it.")
+        (
+            "The project's log is gone.",
+            "Click the log's state above to repair it, or switch to a branch that has it.",
+        )
     } else {
         (
             "The project's folder was moved or deleted.",

@@ -27,7 +27,7 @@ pub struct Status {
     pub requests: Vec<RequestView>,
     /// Those that have not run out.
     pub grants: Vec<Grant>,
-    /// Entries that were damaged when they were read, or that claim an authority which they lack.
+    /// Entries that were damaged when they were read, have vanished, or claim an authority which they lack.
     /// Only `audit` reads every entry again.
     pub bad_entries: u32,
     pub next: Next,
@@ -69,7 +69,7 @@ impl Project {
             overdue: self.overdue()?,
             requests: self.waiting_requests(standing)?,
             grants: standing.grants.iter().filter(|grant| grant.until >= self.host.now()).cloned().collect(),
-            bad_entries: (self.journal.damaged()?.len() + forged) as u32,
+            bad_entries: (self.journal.damaged()?.len() + forged + self.count_vanished(standing)?) as u32,
             next: situation.next()?,
         })
     }

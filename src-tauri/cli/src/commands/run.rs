@@ -34,5 +34,9 @@ pub struct Args {
 pub fn run(args: Args, context: &Context) -> Result<Exit> {
     let target = TargetOptions { auto: args.auto, until: args.until };
     let options = RunOptions { focus: Some(args.focus.join(" ")), packet: args.terms.into(), target };
-    show::briefed(context, &context.project()?.run(options)?)
+    let project = context.project()?;
+    if project.vanished()? > 0 {
+        context.output.warn("Entries have vanished from the log. `sprag repair` brings them back.");
+    }
+    show::briefed(context, &project.run(options)?)
 }

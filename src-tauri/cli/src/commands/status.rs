@@ -61,7 +61,11 @@ fn full(page: &mut Page, status: &Status) {
         page.line(format_args!("and {} more: `sprag loop list`", status.overdue.len() - OVERDUE_SHOWN));
     }
     if status.bad_entries > 0 {
-        page.put(Tone::Bad, "The log has entries that cannot be trusted. Run `sprag audit`.").end();
+        page.put(
+            Tone::Bad,
+            "The log has lost entries, or has some that cannot be trusted. Run `sprag audit`.",
+        )
+        .end();
     }
     page.put(Tone::Strong, &status.name)
         .put(Tone::Plain, format_args!(" is at {}", status.title_of(&status.stage)));

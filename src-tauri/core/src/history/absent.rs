@@ -50,7 +50,7 @@ impl Signs<'_> {
         let puzzling = absent.iter().any(|hash| !self.on_this_branch.contains_key(*hash));
         let mut anywhere = Traces::new();
         if let Some(git) = self.git.filter(|_| puzzling) {
-            anywhere = git.anywhere();
+            anywhere = git.anywhere(None);
             git.open_packs(&mut anywhere, |hash| !accounted_for(hash));
         }
         let trace = |hash: &str| self.on_this_branch.get(hash).or_else(|| anywhere.get(hash));

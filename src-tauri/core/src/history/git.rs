@@ -73,10 +73,13 @@ impl<'a> Git<'a> {
         (traces, whole)
     }
 
-    /// What any branch, tag, stash or reflog holds.
-    pub fn anywhere(&self) -> Traces {
-        let mut traces = Traces::new();
-        self.add_changes(&mut traces, &["--all", "--reflog"]);
+    /// What any branch, tag, stash or reflog holds: in any commit, or in those made `since` a moment.
+    pub fn anywhere(&self, since: Option<jiff::Timestamp>) -> Traces {
+        let (mut traces, age) = (Traces::new(), since.map(|time| format!("--max-age={}", time.as_second())));
+        self.add_changes(
+            &mut traces,
+            &Vec::from_iter(["--all", "--reflog"].into_iter().chain(age.as_deref())),
+        );
         traces
     }
 

@@ -10,6 +10,7 @@ mod git;
 mod problem;
 mod redact;
 mod repair;
+mod vanished;
 mod witness;
 
 pub use audit::{Audit, AuditOptions};

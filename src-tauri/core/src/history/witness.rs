@@ -36,7 +36,15 @@ impl Project {
         }
         let mut absent = absent.into_iter();
         let inside = absent.next().unwrap_or_default();
-        let outside = of_this_project(absent.flatten().collect(), survey);
+        let outside = Vec::from_iter(absent.flatten());
+        // Of a log that is gone altogether, the newest entry says which project it was.
+        let newest = outside.iter().filter(|_| survey.present.is_empty()).max_by_key(|it| it.content.time);
+        let newest = newest.map(|entry| entry.hash.clone());
+        let outside = linked_to(outside, |hash| {
+            survey.present.contains_key(hash)
+                || survey.gaps.contains_key(hash)
+                || newest.as_deref() == Some(hash)
+        });
         let absent = inside.into_iter().chain(outside);
         Testimony { absent: absent.map(|entry| (entry.hash.clone(), entry)).collect(), held }
     }
@@ -84,7 +92,7 @@ impl Project {
 }
 
 /// Another project may once have lain at the same path. Its entries have no link to this log's.
-fn of_this_project(entries: Vec<Entry>, survey: &Survey) -> Vec<Entry> {
+pub fn linked_to(entries: Vec<Entry>, is_here: impl Fn(&str) -> bool) -> Vec<Entry> {
     let mut neighbours = HashMap::<&String, Vec<&String>>::new();
     for entry in &entries {
         for named in entry.links() {
@@ -92,12 +100,8 @@ fn of_this_project(entries: Vec<Entry>, survey: &Survey) -> Vec<Entry> {
             neighbours.entry(&entry.hash).or_default().push(named);
         }
     }
-    let is_here = |hash: &&String| survey.present.contains_key(*hash) || survey.gaps.contains_key(*hash);
-    let mut pending =
-        Vec::from_iter(entries.iter().flat_map(|entry| entry.links().chain([&entry.hash])).filter(is_here));
-    if survey.present.is_empty() {
-        pending.extend(entries.iter().max_by_key(|entry| entry.content.time).map(|entry| &entry.hash));
-    }
+    let mut pending = Vec::from_iter(entries.iter().flat_map(|entry| entry.links().chain([&entry.hash])));
+    pending.retain(|hash| is_here(hash));
     let mut linked = HashSet::new();
     while let Some(hash) = pending.pop() {
         if linked.insert(hash.clone()) {

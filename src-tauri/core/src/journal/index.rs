@@ -99,7 +99,7 @@ pub struct Update<'a> {
     touched: IndexSet<String>,
     heads: Vec<(String, u32)>,
     named: HashSet<String>,
-    removed: bool,
+    pub removed: bool,
 }
 
 impl<'a> Update<'a> {

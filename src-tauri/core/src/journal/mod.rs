@@ -35,6 +35,9 @@ use crate::{Error, ErrorCode, Host, Result};
 /// For `tagged`: every match.
 pub const ALL: u32 = u32::MAX;
 
+/// A file beside the index, for whoever has looked into the entries that left it. It is deleted when more do.
+pub const VANISHED: &str = "vanished";
+
 pub struct Journal {
     store: Store,
     db: Connection,

@@ -132,6 +132,9 @@ impl Journal {
             }
             Ok::<_, rusqlite::Error>(())
         })?;
+        if let Some(local) = self.local.as_ref().filter(|_| afresh || update.removed) {
+            let _ = std::fs::remove_file(local.join(super::VANISHED));
+        }
         update.finish()?;
         self.honour_redactions()?;
         Ok(transaction.commit()?)

@@ -20,6 +20,7 @@ fn diverge(project: &TestProject, work: impl Fn(&str)) {
     work("side");
     project.commit("Side");
     project.git(&["switch", "--quiet", "main"]);
+    assert_eq!(project.status()["badEntries"], 0);
     project.assert_intact();
     work("main");
     project.commit("Main");
@@ -76,6 +77,7 @@ fn a_stash_a_switch_and_a_reset_are_no_loss() {
     project.write_entry("one");
     let before = project.folded();
     project.git(&["stash", "--include-untracked"]);
+    assert_eq!(project.status()["badEntries"], 0);
     assert_eq!(project.titles(), set([]));
     project.assert_intact();
     project.write_entry("meanwhile");
@@ -114,9 +116,13 @@ fn git_clean_loses_nothing_for_good() {
     project.write_entry("uncommitted");
     let (before, entry) = (project.folded(), project.newest_entry());
     project.git(&["clean", "-fdxq"]);
+    assert_eq!(project.status()["badEntries"], 1);
     project.assert_problem("entry-missing", &entry.hash);
     project.json(&["repair"], 0);
-    assert_eq!(project.folded(), before);
+    assert_eq!((project.folded(), &project.status()["badEntries"]), (before, &json!(0)));
+
+    project.git(&["clean", "-fdq"]);
+    assert!(project.sprag(&["run"]).exits(0).stderr.contains("sprag repair"));
 }
 
 #[test]
