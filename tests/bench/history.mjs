@@ -11,6 +11,7 @@ import { ENTRIES_A_YEAR, longHistory } from "./long-history.mjs";
 import { execute, figure, machine, race, sprag, table } from "./timing.mjs";
 
 const [folder = tmpdir(), ...named] = process.argv.slice(2);
+// A year is ENTRIES_A_YEAR entries, so the largest log has five years of day folders.
 const SIZES = [0, ...(named.length > 0 ? named.map(Number) : [1000, 10_000, ENTRIES_A_YEAR, 100_000])];
 
 /** Clones a history of this size. Gives what was measured once, and the commands to race. */
@@ -62,7 +63,18 @@ function prepare(home, size) {
     return once(argv).mb;
   };
   facts["Those four, peak memory (MB)"] = Math.max(...everyday.map(peak));
-  return { facts, steps: [...everyday, step("`git status`", ["git", "status"], /On branch main/)] };
+  finishPacket();
+  execute(["git", "add", "notes.txt"], options);
+  facts["The first `run` after `git add` (ms)"] = once(everyday[0].argv).ms;
+
+  const gitStatus = step("`git status`", ["git", "status"], /On branch main/);
+  const compact = () => {
+    execute([sprag, "compact"], options);
+    execute(["git", "add", "--all"], options);
+    execute(["git", "-c", "gc.auto=0", "-c", "user.name=Bench", "-c", "user.email=bench@example.invalid", "commit", "-qm", "Compact"], options);
+    return { ms: race([gitStatus])[gitStatus.name].ms, mb: megabytes(".sprag/log") };
+  };
+  return { facts, steps: [...everyday, gitStatus], compact };
 }
 
 if (!existsSync(sprag)) stop("Build the program first: cargo build --release -p sprag-cli");
@@ -88,6 +100,10 @@ try {
       [...raced, ...single],
     ),
   );
+  const year = projects[SIZES.indexOf(ENTRIES_A_YEAR)]?.compact();
+  if (year) {
+    console.log(`\nAfter \`sprag compact\`, a year's ${ENTRIES_A_YEAR.toLocaleString("en-US")} entries take ${figure(year.mb)} MB, and \`git status\` ${figure(year.ms)} ms.`);
+  }
   console.log(`\nThe first five rows are medians of 21 runs; the rest ran once. ${machine()}`);
 } finally {
   rmSync(home, { recursive: true, force: true });

@@ -84,5 +84,6 @@ impl Folded {
 pub const ANY: &str = "";
 
 pub fn key<S: Subject>(tag: &str) -> String {
-    format!("{}:{tag}", S::PREFIX)
+    // The index parts a subject's tags with this character.
+    format!("{}:{}", S::PREFIX, tag.replace('\0', "\u{fffd}"))
 }
