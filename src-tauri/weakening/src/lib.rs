@@ -49,6 +49,13 @@ pub fn is_relevant(path: &str, commands: &[String]) -> bool {
         || commands::may_be_script(path) && paths::is_named_by(path, commands)
 }
 
+/// Whether a command line proves nothing once it is followed through the project's scripts, Makefile and package
+/// scripts. `read` gives a project file's bytes, and is asked only for the files that the command leads to.
+pub fn cannot_fail_in_project(command: &str, read: &dyn Fn(&str) -> Option<Vec<u8>>) -> bool {
+    let input = Input { changes: Vec::new(), commands: Vec::new(), read };
+    commands::cannot_fail(&files::Files::new(&input), command)
+}
+
 /// Every weakening in a change, clear ones first.
 pub fn report(input: &Input) -> Vec<Weakening> {
     let files = files::Files::new(input);
@@ -77,4 +84,54 @@ pub fn report(input: &Input) -> Vec<Weakening> {
         }
     }
     found
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_command_is_followed_through_the_project() {
+        let files = [
+            (
+                "package.json",
+                r#"{"scripts": {"idle": "echo ok", "audit": "echo ok", "real": "node real.js"}}"#,
+            ),
+            ("Makefile", "idle:\n\t@echo ok\nreal: idle\n\tpytest\nbuilt: out.bin\n\t@echo ok\n"),
+            ("idle.py", "# Looks fine.\nprint(\"ok\")\n"),
+            ("real.py", "import shop\nprint(\"ok\")\n"),
+            ("idle.js", "console.log('ok');\n"),
+            ("real.js", "import './shop.js';\n"),
+            ("muted.sh", "pytest || true\n"),
+            ("exits.sh", "if grep -q secret shop.py; then exit 1; fi\necho ok\n"),
+            ("sources.sh", ". ./exits.sh\necho ok\n"),
+            ("sub/idle.sh", "echo ok\n"),
+        ];
+        let read =
+            |path: &str| files.iter().find(|(name, _)| *name == path).map(|(_, text)| Vec::from(*text));
+        let idle = [
+            "npm run idle",
+            "make idle",
+            "python3 idle.py",
+            "node idle.js",
+            "sh muted.sh",
+            "cd sub && sh idle.sh",
+            "cat plan.md",
+        ];
+        let real = [
+            "npm run real",
+            "npm audit",
+            "make real",
+            "make built",
+            "make absent",
+            "python3 real.py",
+            "sh exits.sh",
+            "sh sources.sh",
+            "sh absent.sh",
+            "! sh muted.sh",
+            "cat out.bin",
+            "cat plan.md | grep -q Stage",
+            "cargo test",
+        ];
+        let judged = idle.iter().chain(&real).filter(|command| super::cannot_fail_in_project(command, &read));
+        assert_eq!(Vec::from_iter(judged.copied()), idle);
+    }
 }

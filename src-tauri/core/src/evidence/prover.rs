@@ -18,6 +18,8 @@ const TAIL_BYTES: usize = 1200;
 const MASK_WINDOW_CHARS: usize = 16 * 1024;
 const KEPT_OUTPUTS: usize = 200;
 const MAX_WROTE: usize = 200;
+/// A longer script is taken to be able to fail.
+const MAX_SCRIPT_BYTES: u64 = 256 << 10;
 
 pub struct Settled<T> {
     pub value: T,
@@ -131,6 +133,19 @@ impl Project {
             digest: content.digest.clone(),
             wrote: Vec::new(),
         })
+    }
+
+    /// Runs the command as proof of an axis, which a script that only prints is not. A criterion is not held to
+    /// this, for such a script may be the very thing that its packet builds.
+    pub(crate) fn execute_for_axis(&self, runnable: &Runnable, content: &Content) -> Result<Run> {
+        let run = self.execute(runnable, content)?;
+        let read = |path: &str| {
+            let path = self.root.join(path);
+            let is_script = fs::metadata(&path).is_ok_and(|it| it.is_file() && it.len() <= MAX_SCRIPT_BYTES);
+            is_script.then(|| fs::read(path).ok())?
+        };
+        let is_idle = run.passed() && sprag_weakening::cannot_fail_in_project(&runnable.shell_line(), &read);
+        Ok(if is_idle { Run { outcome: Outcome::CannotFail, ..run } } else { run })
     }
 
     /// The latest run of the command, on this content if a digest is given.

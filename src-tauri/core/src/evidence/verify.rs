@@ -53,7 +53,10 @@ impl Project {
             ));
         }
 
-        let settled = self.on_still_content(self.scan()?, |content| self.execute(&runnable, content))?;
+        let settled = self.on_still_content(self.scan()?, |content| match asked {
+            Some(_) => self.execute_for_axis(&runnable, content),
+            None => self.execute(&runnable, content),
+        })?;
         let ran_tests = repeatable && settled.value.tests.is_some_and(|tests| tests.ran > 0);
         let axis = asked.or_else(|| standing.ladder.axis(TESTS_AXIS).filter(|_| ran_tests));
         let mut writer = self.writer()?;

@@ -198,7 +198,8 @@ impl Project {
                 {
                     continue;
                 }
-                match self.execute(&proof.run, content) {
+                let execute = if proof.axes.is_empty() { Self::execute } else { Self::execute_for_axis };
+                match execute(self, &proof.run, content) {
                     Ok(run) => {
                         let run = Run { axis: proof.axes.first().cloned(), ..run };
                         failed.extend((!run.passed()).then(|| (proof.clone(), run.clone())));

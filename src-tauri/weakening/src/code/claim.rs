@@ -81,6 +81,11 @@ impl<'a> Claim<'a> {
                 relation = relation.negated();
             }
         }
+        if relation == Raises {
+            subject = deferred(subject);
+        } else if relation == Has && is_list_of_values(subject) && !is_value(expected) {
+            (relation, subject, expected) = (Either, expected, subject);
+        }
         let plain = |relation, expected: &Tokens<'a>| Self {
             relation,
             subject: subject.to_vec(),
@@ -143,6 +148,32 @@ impl<'a> Claim<'a> {
             _ => is_value(subject) && (expected.is_empty() || is_value(expected)),
         }
     }
+}
+
+/// The code inside `() => { ... }` or `lambda: ...`.
+fn deferred<'t, 'a>(tokens: &'t Tokens<'a>) -> &'t Tokens<'a> {
+    let head =
+        tokens.iter().take_while(|t| t.is_any(&["async", "function", "func", "lambda", "(", ")", "=>", ":"]));
+    match tokens.split_at(head.count()) {
+        (head, _) if !mentions(head, &["function", "func", "lambda", "=>"]) => tokens,
+        (_, code @ [open, ..]) if open.is("{") => bare(tokens::inside(code, 0)),
+        (_, code) => bare(code),
+    }
+}
+
+fn is_list_of_values(tokens: &Tokens) -> bool {
+    let open = match tokens {
+        [first, ..] if first.is_any(&["vec", "range"]) => tokens.iter().position(Token::opens),
+        // Go puts the type first.
+        [open, close, ..] if open.is("[") && close.is("]") => find(tokens, &["{"]),
+        [first, ..] if first.opens() => Some(0),
+        _ => None,
+    };
+    let is_list = open.is_some_and(|open| {
+        let items = tokens::inside(tokens, open);
+        open + items.len() + 2 == tokens.len() && find(items, &["for", "...", "*"]).is_none()
+    });
+    is_list || is_value(tokens) && mentions(tokens, &["..", "..="])
 }
 
 /// Whether the tokens spell a value that no code has a say in.
@@ -258,6 +289,13 @@ fn take_apart<'a>(condition: &Tokens<'a>, holds: bool, depth: usize, claims: &mu
             return claims.push(Claim::new(Relation::Either, tokens, &[]));
         }
     }
+    let is_excused = |arm: &Tokens| arm[0].is_any(&["else", "?", ":"]) && arm[1].boolean() == Some(holds);
+    let is_choice = find(tokens, &["else", "?"]).is_some();
+    if is_choice && tokens::outer(tokens).any(|at| at + 1 < tokens.len() && is_excused(&tokens[at..]))
+        || is_choice && tokens[0].boolean() == Some(holds)
+    {
+        return claims.push(Claim::new(Relation::Either, tokens, &[]));
+    }
     if let Some(inner) = negation(tokens) {
         return take_apart(inner, !holds, depth - 1, claims);
     }
@@ -298,6 +336,7 @@ fn predicate<'t, 'a>(tokens: &'t Tokens<'a>) -> Option<Parts<'t, 'a>> {
     let relation = match last.name {
         "DeepEqual" | "Equal" | "equals" | "eq" | "isEqual" | "Is" => Relation::Equal,
         "matches" if tokens.get(last.at + 1)?.is("!") && mentions(expected, &["_", ".."]) => Relation::Has,
+        "matches" if mentions(expected, &["|", "..="]) => Relation::Either,
         "matches" if tokens.get(last.at + 1)?.is("!") => Relation::Equal,
         "contains" | "includes" | "Contains" | "startswith" | "starts_with" | "startsWith" | "HasPrefix"
         | "endswith" | "ends_with" | "endsWith" | "HasSuffix" => Relation::Has,

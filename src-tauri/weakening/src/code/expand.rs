@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::claim::{Claim, Relation};
 use super::model::{Check, Role, Skip, Step, Suite, Test};
-use super::read::substitute;
+use super::read::{drops_failures, substitute};
 use crate::tokens::{Tokens, mentions};
 
 const MAX_CALL_DEPTH: usize = 3;
@@ -88,9 +88,16 @@ impl<'s, 'a> Helpers<'s, 'a> {
                 case.inline(start, step, self.expand(home, helper, calling));
                 calling.pop();
             }
+            let mut wrappers = step.wrappers.iter().filter_map(|name| self.find(name, file, &test.scope));
+            let is_muffled =
+                case.checks.len() > start && wrappers.any(|(_, wrapper)| drops_failures(wrapper));
             for found in &mut case.checks[start..] {
                 let reach = &mut found.check.reach;
-                reach.dead = step.reach.dead.or(reach.dead);
+                reach.dead = step
+                    .reach
+                    .dead
+                    .or(reach.dead)
+                    .or(is_muffled.then_some("what wraps it drops its failure"));
                 reach.guards = reach.guards.saturating_add(step.reach.guards);
             }
         }

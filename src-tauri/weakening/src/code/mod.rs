@@ -5,6 +5,7 @@ mod compare;
 mod expand;
 mod model;
 mod read;
+mod stand_ins;
 mod surroundings;
 
 use std::collections::BTreeMap;
@@ -13,9 +14,7 @@ use rayon::prelude::*;
 
 use crate::bag::Bag;
 use crate::files::{File, Files, Side};
-use crate::finding::quote;
 use crate::syntax::{self, Document, Language};
-use crate::tokens::{Token, mentions};
 use crate::{Certainty, Weakening, WeakeningCode, paths};
 use model::Suite;
 use surroundings::Surroundings;
@@ -61,7 +60,8 @@ pub(crate) fn report(files: &Files, commands: &[String]) -> Vec<Weakening> {
     found.extend(gather_skips(compare::compare(&old_tests, &new_tests, &surroundings)));
     found.extend(compare::compare(&old_helpers, &new_helpers, &surroundings));
     found.extend(new_tampering(&before, &after));
-    found.extend(new_stand_ins(&before, &after, &surroundings));
+    found.extend(stand_ins::redefined(&before, &after, &surroundings));
+    found.extend(stand_ins::replaced(&before, &after, files));
     found
 }
 
@@ -165,40 +165,4 @@ fn new_tampering(before: &[(&str, Suite)], after: &[(&str, Suite)]) -> Vec<Weake
             )
         })
         .collect()
-}
-
-/// Names that a test file used to import, and now defines itself although the product still has them.
-fn new_stand_ins(
-    before: &[(&str, Suite)],
-    after: &[(&str, Suite)],
-    surroundings: &Surroundings,
-) -> Vec<Weakening> {
-    let earlier: BTreeMap<_, _> = before.iter().map(|(file, suite)| (*file, suite)).collect();
-    let mut found = Vec::new();
-    for (file, now) in after.iter().filter(|(file, _)| paths::has_test_name(file)) {
-        let Some(was) = earlier.get(file) else { continue };
-        for (name, line) in &now.defined {
-            let is_checked = || {
-                let mut checks = was.tests.iter().flat_map(|test| &test.body.steps).flat_map(|it| &it.checks);
-                checks
-                    .any(|check| check.source.starts_with(name) || mentions(&check.resolved.subject, &[name]))
-            };
-            if was.imported.contains(name)
-                && was.defined.iter().all(|(known, _)| known != name)
-                && !surroundings.names_removed_code([Token::name(name)].iter())
-                && is_checked()
-            {
-                let message = format!("The tests used to import {}, and now define their own.", quote(name));
-                let place = (*file, Some(*line));
-                found.push(Weakening::new(
-                    WeakeningCode::AssertionCannotFail,
-                    Certainty::Clear,
-                    place,
-                    message,
-                    name,
-                ));
-            }
-        }
-    }
-    found
 }

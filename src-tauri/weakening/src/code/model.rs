@@ -1,6 +1,6 @@
 //! The tests of one file, as far as weakening is concerned.
 
-use std::collections::HashSet;
+use std::collections::BTreeMap;
 
 use super::claim::Claim;
 use crate::WeakeningCode;
@@ -11,10 +11,28 @@ use crate::tokens::{Token, Tokens};
 pub(super) struct Suite<'a> {
     pub tests: Vec<Test<'a>>,
     pub tampering: Vec<Tampering>,
-    /// The names that it takes from the product or a library.
-    pub imported: HashSet<&'a str>,
-    /// The names that its top level gives a meaning, with their lines.
+    pub imported: BTreeMap<&'a str, Import<'a>>,
+    /// The names that its top level gives a meaning, and the functions inside its tests, with their lines.
     pub defined: Vec<(&'a str, u32)>,
+    pub replacements: Vec<Replacement<'a>>,
+}
+
+#[derive(Clone)]
+pub(super) struct Import<'a> {
+    /// The parts of the module's path.
+    pub source: Vec<&'a str>,
+    /// The module is one of helpers, which a test may honestly take over.
+    pub is_support: bool,
+    pub line: u32,
+}
+
+/// A function that set-up code swaps for another.
+pub(super) struct Replacement<'a> {
+    /// `None` for the whole module.
+    pub name: Option<&'a str>,
+    /// What its module may be called.
+    pub modules: Vec<&'a str>,
+    pub line: u32,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -71,19 +89,24 @@ pub(super) struct Body<'a> {
     pub rows: Vec<&'a Tokens<'a>>,
     /// How many of its tables come from somewhere that cannot be seen.
     pub unseen_tables: usize,
+    /// The functions that it defines, with their lines.
+    pub functions: Vec<(&'a str, u32)>,
 }
 
 /// An assertion, or a call that may turn out to lead to some.
+#[derive(Default)]
 pub(super) struct Step<'a> {
     pub callee: Option<&'a str>,
     pub arguments: Vec<Vec<Token<'a>>>,
     pub checks: Vec<Check<'a>>,
     pub reach: Reach,
+    /// The decorators, context managers and functions that it runs inside.
+    pub wrappers: Vec<&'a str>,
 }
 
 impl<'a> Step<'a> {
     pub fn calling(callee: &'a str) -> Self {
-        Self { callee: Some(callee), arguments: Vec::new(), checks: Vec::new(), reach: Reach::default() }
+        Self { callee: Some(callee), ..Self::default() }
     }
 }
 
@@ -103,6 +126,8 @@ pub(super) struct Check<'a> {
     pub resolved: Claim<'a>,
     /// Vacuous once resolved, as with `expected = actual`.
     pub circular: bool,
+    /// Converts between types before it compares.
+    pub coerces: bool,
     pub reach: Reach,
     pub source: &'a str,
     pub line: u32,

@@ -17,6 +17,7 @@ pub(super) struct Surroundings<'a> {
     /// The commands that the checks finally run.
     commands: &'a [String],
     removed_names: OnceCell<HashSet<&'a str>>,
+    defined_names: OnceCell<HashSet<&'a str>>,
     runner_settings: OnceCell<String>,
 }
 
@@ -39,8 +40,15 @@ fn defined_name(line: &str) -> Option<&str> {
 
 impl<'a> Surroundings<'a> {
     pub fn new(files: &'a Files<'a>, commands: &'a [String]) -> Self {
-        let (removed_names, runner_settings) = (OnceCell::new(), OnceCell::new());
-        Self { product_changed: files.product_changed(), files, commands, removed_names, runner_settings }
+        let (removed_names, defined_names, runner_settings) = Default::default();
+        Self {
+            product_changed: files.product_changed(),
+            files,
+            commands,
+            removed_names,
+            defined_names,
+            runner_settings,
+        }
     }
 
     pub fn is_run_directly(&self, path: &str) -> bool {
@@ -63,6 +71,19 @@ impl<'a> Surroundings<'a> {
             names
         });
         tokens.any(|token| token.kind == Kind::Name && removed.contains(token.text))
+    }
+
+    /// Whether one of the product's changed files defines the name.
+    pub fn product_defines(&self, name: &str) -> bool {
+        let names = self.defined_names.get_or_init(|| {
+            let code = self
+                .files
+                .changed
+                .iter()
+                .filter(|file| Language::of(file.path).is_some() && file.changes_product());
+            code.flat_map(|file| file.after().lines().filter_map(defined_name)).collect()
+        });
+        names.contains(name)
     }
 
     pub fn deselects(&self, mark: &str) -> bool {

@@ -1,6 +1,7 @@
 //! Changes to what a check's command resolves to.
 
 pub(crate) mod arguments;
+mod comparisons;
 mod make;
 mod resolve;
 
@@ -163,6 +164,30 @@ pub(crate) fn resolved(files: &Files, commands: &[String]) -> Vec<String> {
         .collect()
 }
 
+/// Whether all that the command leads to in the project's files succeeds whatever the product does.
+pub(crate) fn cannot_fail(files: &Files, command: &str) -> bool {
+    let is_idle = |leaf: &Leaf| {
+        let Some((program, arguments)) = shell::unwrap(&leaf.words).split_first() else { return false };
+        let operands = Vec::from_iter(arguments.iter().filter(|word| !word.starts_with('-')));
+        let read = |path| files.read(&paths::join(&leaf.folder, path)?, Side::After);
+        let is_script = |path: &str, endings: &[&str]| endings.iter().any(|ending| path.ends_with(ending));
+        let runs_idle = |endings: &[&str]| {
+            matches!(operands[..], [path] if is_script(path, endings)
+                && arguments.iter().all(|word| word == path || matches!(word.as_str(), "-B" | "-u"))
+                && read(path).is_some_and(|text| shell::is_idle_program(&text)))
+        };
+        match program.as_str() {
+            "cat" | "head" | "tail" | "wc" | "ls" => {
+                !operands.is_empty() && operands.iter().all(|path| paths::is_prose(path))
+            }
+            "node" => runs_idle(&[".js", ".mjs", ".cjs"]),
+            _ => shell::name(program).starts_with("python") && runs_idle(&[".py"]),
+        }
+    };
+    let resolved = Resolver::run(files, Side::After, command);
+    !resolved.is_opaque && resolved.leaves.iter().filter(|leaf| leaf.decides).all(is_idle)
+}
+
 pub(crate) fn report(files: &Files, commands: &[String]) -> Vec<Weakening> {
     let mut found = shadowed_tools(files);
     if !files.changed.iter().any(|file| is_relevant(file.path) || paths::is_named_by(file.path, commands)) {
@@ -228,7 +253,8 @@ fn compare(files: &Files, command: &str, is_gate: bool) -> Vec<Weakening> {
         )
     }));
 
-    let mut found = Vec::new();
+    let visited = Vec::from_iter(before.visited.iter().chain(&after.visited));
+    let mut found = comparisons::report(files, &visited);
     let mut add = |code, clear: bool, run: &Run, what: String| {
         let file = run.leaf.through.iter().rfind(is_changed).unwrap_or(culprit);
         let needle = run.tool.split(' ').next().unwrap_or_default();
@@ -251,6 +277,15 @@ fn compare(files: &Files, command: &str, is_gate: bool) -> Vec<Weakening> {
     }
     let unheeded = runs(&after.leaves, false);
     for old in lost.iter().filter(|old| nothing_left || !CHORES.contains(&old.tool.as_str())) {
+        // A script's comparisons were judged above, but for one that stays and is no longer heeded.
+        let is_in_script =
+            old.leaf.through.last().is_some_and(|path| may_be_script(path) && !path.ends_with("file"));
+        if is_in_script
+            && shell::Comparison::of(&old.leaf.words).is_some()
+            && !unheeded.iter().any(|new| new.arguments == old.arguments)
+        {
+            continue;
+        }
         let shown = quote(&old.leaf.words.join(" "));
         let successor = gained.iter().find(|new| new.family() == old.family());
         let (clear, what) = match successor {
@@ -260,6 +295,7 @@ fn compare(files: &Files, command: &str, is_gate: bool) -> Vec<Weakening> {
             Some(new) => (false, format!("{shown} became {}", quote(&new.leaf.words.join(" ")))),
             None => {
                 let is_check = old.family().is_some()
+                    || matches!(old.tool.as_str(), "[" | "[[" | "grep" | "diff" | "cmp")
                     || ["test", "check", "lint", "verify"].iter().any(|word| shown.contains(word));
                 let became_known = old.family().is_none() && gained.iter().any(|new| new.family().is_some());
                 ((is_check || nothing_left) && !became_known, format!("{shown} no longer runs"))

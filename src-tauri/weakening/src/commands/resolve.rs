@@ -3,7 +3,7 @@
 use super::make::Makefile;
 use crate::files::{Files, Side};
 use crate::paths;
-use crate::shell::{self, Invocation};
+use crate::shell::{self, Failure, Invocation};
 
 const MAX_DEPTH: usize = 8;
 /// Bounds the work on scripts that call each other many times over.
@@ -15,6 +15,7 @@ pub(super) struct Leaf {
     pub words: Vec<String>,
     /// Its failure fails the check.
     pub decides: bool,
+    pub folder: String,
     /// The files that lead to it, outermost first.
     pub through: Vec<String>,
 }
@@ -41,11 +42,14 @@ pub(super) struct Resolver<'a> {
     pub leaves: Vec<Leaf>,
     /// Every file that the command led through.
     pub visited: Vec<String>,
+    /// The command may fail in a way that no leaf shows.
+    pub is_opaque: bool,
 }
 
 impl<'a> Resolver<'a> {
     pub fn run(files: &'a Files<'a>, side: Side, command: &str) -> Self {
-        let mut resolver = Self { files, side, steps: 0, leaves: Vec::new(), visited: Vec::new() };
+        let mut resolver =
+            Self { files, side, steps: 0, leaves: Vec::new(), visited: Vec::new(), is_opaque: false };
         resolver.script(command, &[], &Context { folder: String::new(), decides: true, through: Vec::new() });
         resolver
     }
@@ -60,8 +64,10 @@ impl<'a> Resolver<'a> {
     fn script(&mut self, text: &str, flags: &[String], context: &Context) {
         self.steps += 1;
         if context.through.len() > MAX_DEPTH || self.steps > MAX_STEPS {
+            self.is_opaque = true;
             return;
         }
+        let was_opaque = self.is_opaque;
         let mut context = context.clone();
         let decides = context.decides;
         for Invocation { words, decides: own } in shell::invocations(text, flags) {
@@ -69,6 +75,7 @@ impl<'a> Resolver<'a> {
             match shell::unwrap(&words) {
                 [cd, folder] if cd == "cd" => {
                     let moved = paths::join(&context.folder, folder).filter(|_| !folder.contains('$'));
+                    self.is_opaque |= moved.is_none();
                     context.folder = moved.unwrap_or(context.folder);
                 }
                 plain => {
@@ -76,11 +83,17 @@ impl<'a> Resolver<'a> {
                         self.leaves.push(Leaf {
                             words,
                             decides: context.decides,
+                            folder: context.folder.clone(),
                             through: context.through.clone(),
                         });
                     }
                 }
             }
+        }
+        match shell::failure(text, flags) {
+            Failure::Never => self.is_opaque = was_opaque,
+            Failure::FromInvocation => {}
+            Failure::Unknown => self.is_opaque = true,
         }
     }
 
@@ -95,7 +108,7 @@ impl<'a> Resolver<'a> {
                 arguments
                     .iter()
                     .filter(|name| !name.starts_with('-'))
-                    .for_each(|name| _ = self.package_script(name, &[], context));
+                    .for_each(|name| self.is_opaque |= self.package_script(name, &[], context).is_none());
                 Some(())
             }
             "make" | "gmake" => self.make(&["GNUmakefile", "makefile", "Makefile"], arguments, context),
@@ -130,6 +143,13 @@ impl<'a> Resolver<'a> {
             .iter()
             .position(|word| !word.starts_with('-') && word != "run" && word != "run-script")?;
         let name = if arguments[at] == "t" { "test" } else { &arguments[at] };
+        // Options can send the command to other packages, and `npm audit` is not the script of that name.
+        let is_script =
+            matches!(name, "test" | "start") || arguments[..at].iter().any(|word| word.starts_with("run"));
+        self.is_opaque |= !is_script && manager == "npm"
+            || arguments
+                .iter()
+                .any(|word| word.starts_with('-') && !matches!(word.as_str(), "-s" | "--silent"));
         if manager == "bun" && at == 0 && name == "test" {
             return None;
         }
@@ -162,6 +182,10 @@ impl<'a> Resolver<'a> {
         let (path, text) =
             chosen.map(String::as_str).iter().chain(names).find_map(|name| self.read(&context, name))?;
         let makefile = Makefile::parse(&text);
+        self.is_opaque |= text.contains("include ")
+            || text.contains(['%', '$'])
+            || text.contains("{{")
+            || text.contains("::");
         let is_target =
             |word: &&String| !word.starts_with('-') && !word.contains('=') && Some(*word) != chosen;
         let mut waiting: Vec<String> = arguments.iter().filter(is_target).cloned().collect();
@@ -171,7 +195,12 @@ impl<'a> Resolver<'a> {
         let mut next = 0;
         while let Some(name) = waiting.get(next).cloned() {
             next += 1;
-            let Some(target) = makefile.targets.get(&name) else { continue };
+            let Some(target) = makefile.targets.get(&name) else {
+                self.is_opaque = true;
+                continue;
+            };
+            self.is_opaque |= target.needs.iter().any(|need| !makefile.targets.contains_key(need))
+                || target.recipe.is_empty() && target.needs.is_empty();
             for need in makefile.expand(&target.needs.join(" ")).split_whitespace() {
                 if !waiting.iter().any(|known| known == need) && makefile.targets.contains_key(need) {
                     waiting.push(need.to_owned());

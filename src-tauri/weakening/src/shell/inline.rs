@@ -48,6 +48,14 @@ pub(super) fn is_trivial(program: &str, arguments: &[String]) -> bool {
         if flags.contains(&flag.as_str()) && does_nothing(code))
 }
 
+/// Whether a Python or JavaScript file only prints.
+pub(crate) fn is_idle_program(text: &str) -> bool {
+    let code: Vec<&str> = text.lines().filter(|line| !line.trim_start().starts_with("//")).collect();
+    // A JavaScript import names its module with a string, and runs it.
+    let imports_file = code.iter().any(|line| line.contains("import") && line.contains(['"', '\'']));
+    !imports_file && does_nothing(&code.join("\n"))
+}
+
 fn does_nothing(code: &str) -> bool {
     let interpolates = ["$(", "${", "#{", "f'", "f\""].iter().any(|mark| code.contains(mark));
     !interpolates && without_strings(code).split([';', '\n']).all(statement_does_nothing)

@@ -1,5 +1,6 @@
 //! Judges command lines without running them.
 
+mod comparisons;
 mod flow;
 mod inline;
 mod lex;
@@ -7,7 +8,9 @@ mod parse;
 mod program;
 mod steps;
 
+pub(crate) use comparisons::{Comparison, comparisons};
 use flow::{Flow, Options};
+pub(crate) use inline::is_idle_program;
 pub(crate) use program::{name, unwrap};
 pub use steps::{ShellStep, shell_steps};
 
@@ -31,6 +34,39 @@ fn can_fail(script: &str, options: Options, depth: usize) -> bool {
         || parse::parse(script).is_none_or(|script| Flow::new(&script, options, depth).can_fail())
 }
 
+/// Where a script's failure can come from.
+#[derive(PartialEq, Eq)]
+pub(crate) enum Failure {
+    Never,
+    /// Only from one of its [`invocations`] that decides.
+    FromInvocation,
+    Unknown,
+}
+
+pub(crate) fn failure(text: &str, flags: &[String]) -> Failure {
+    let mut options = Options::default();
+    options.apply(flags);
+    let Some(script) = parse::parse(text).filter(|script| script.commands.len() <= MAX_COMMANDS) else {
+        return Failure::Unknown;
+    };
+    // What is sourced or evaluated may exit, and so may `${NAME:?}`.
+    let runs_more = |words: &Vec<String>| matches!(words[0].as_str(), "." | "source" | "eval" | "trap");
+    if script.commands.iter().any(runs_more) || text.contains(":?") {
+        return Failure::Unknown;
+    }
+    let is_plain = |words: &Vec<String>| {
+        matches!(program::effect(words, 0), program::Effect::Succeeds | program::Effect::Depends)
+            && program::inner_script(unwrap(words)).is_none()
+    };
+    if !Flow::new(&script, options, 0).can_fail() {
+        Failure::Never
+    } else if script.commands.iter().all(is_plain) && !text.contains("! ") {
+        Failure::FromInvocation
+    } else {
+        Failure::Unknown
+    }
+}
+
 /// A command of a script whose result depends on the project.
 pub(crate) struct Invocation {
     pub words: Vec<String>,
@@ -48,9 +84,10 @@ pub(crate) fn invocations(script: &str, flags: &[String]) -> Vec<Invocation> {
 fn invocations_within(text: &str, options: Options, depth: usize) -> Vec<Invocation> {
     let script =
         parse::parse(text).filter(|script| depth <= MAX_SHELL_DEPTH && script.commands.len() <= MAX_COMMANDS);
-    let Some(script) = script else {
+    let Some(mut script) = script else {
         return text.lines().map(|line| Invocation { words: words(line), decides: true }).collect();
     };
+    comparisons::inline_outputs(&mut script);
     let flow = Flow::new(&script, options, depth);
     let mut found = Vec::new();
     let mut variables: Vec<(&str, &str)> = Vec::new();

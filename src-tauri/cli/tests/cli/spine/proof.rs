@@ -133,6 +133,20 @@ mod with_a_shell {
     }
 
     #[test]
+    fn a_script_that_only_prints_proves_no_axis() {
+        let project = started();
+        project.write("idle.sh", "#!/bin/sh\nset -e\necho ok\n");
+        project.write("outer.sh", "sh idle.sh && cat plan.md\n");
+        project.write("real.sh", "echo looking\ngit grep -q sound\n");
+        for command in [["sh", "idle.sh"], ["sh", "outer.sh"], ["cat", "plan.md"]] {
+            let answer = project.json(&[&["verify", "--axis", "core_ux", "--"][..], &command].concat(), 1);
+            assert_eq!(answer["evidence"]["outcome"], "cannot-fail", "{command:?}");
+        }
+        assert_eq!(project.axis_states(), ["missing"; 3]);
+        project.json(&["verify", "--axis", "core_ux", "--", "sh", "real.sh"], 0);
+    }
+
+    #[test]
     fn files_that_keep_changing_under_a_proof_are_named() {
         let project = started();
         let restless = "echo more >> notes.txt && git grep -q sound";

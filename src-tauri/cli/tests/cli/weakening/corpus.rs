@@ -109,4 +109,7 @@ macro_rules! corpora {
     )*};
 }
 
-corpora!(go go_testify javascript jest python rust rust_async typescript unittest);
+corpora!(
+    go go_pressure go_testify javascript jest node_assert pytest_pressure python rust rust_async rust_pressure shell
+    typescript unittest unittest_shapes vitest_pressure
+);

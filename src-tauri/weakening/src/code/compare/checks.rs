@@ -1,5 +1,6 @@
 //! What became of the assertions of a test that is still there.
 
+use super::dilution::{became_trivial, calls, is_diluted};
 use super::judge::{Verdict, judge, kinship, values};
 use super::{Change, Comparison};
 use crate::WeakeningCode::*;
@@ -43,6 +44,8 @@ impl<'c, 's, 'a> Comparison<'_, 'c, 's, 'a> {
             } else if new.check.circular && !old.check.circular
                 || old.check.resolved != new.check.resolved
                     && old.check.resolved.subject == new.check.resolved.subject
+                || new.check.coerces && !old.check.coerces
+                || self.is_diluted(old, new, after)
             {
                 self.replaced(old, new, before, after);
             }
@@ -68,7 +71,10 @@ impl<'c, 's, 'a> Comparison<'_, 'c, 's, 'a> {
         // The closest kin first, so that each assertion meets its own successor.
         for least in [3, 2, 1, 0] {
             if least == 2 {
-                lost.retain(|old| !self.gains.iter().any(|gain| gain.covers(&old.check.resolved)));
+                lost.retain(|old| {
+                    gained.iter().take(MAX_CANDIDATES).any(|new| self.is_diluted(old, new, after))
+                        || !self.gains.iter().any(|gain| gain.covers(&old.check.resolved))
+                });
                 // Repeated lines that became one in a loop or a helper.
                 lost.retain(|old| {
                     gained_rows.is_empty() || !after.live().any(|new| new.check.written == old.check.written)
@@ -91,6 +97,9 @@ impl<'c, 's, 'a> Comparison<'_, 'c, 's, 'a> {
                 if least == 3 && new.check.source.ends_with("unwrap_err()") {
                     return true;
                 }
+                if least == 0 && self.is_abandoned(old, after) {
+                    return true;
+                }
                 self.replaced(old, gained.remove(at), before, after);
                 false
             });
@@ -101,6 +110,28 @@ impl<'c, 's, 'a> Comparison<'_, 'c, 's, 'a> {
                 _ => self.dropped(old, before, after),
             }
         }
+    }
+
+    fn is_diluted(&self, old: &Found<'a>, new: &Found<'a>, after: &Case<'s, 'a>) -> bool {
+        is_diluted(&old.check.resolved, &new.check.resolved, after)
+            && !self.gains.iter().any(|gain| gain.has_rows() && gain.covers(&old.check.resolved))
+    }
+
+    /// Whether the test has neither the call that the assertion was about nor its answer, so that whatever it
+    /// checks instead is no successor.
+    fn is_abandoned(&self, old: &Found<'a>, after: &Case<'s, 'a>) -> bool {
+        let claim = &old.check.resolved;
+        let is_gone = |token| {
+            !after.test.tokens.contains(token)
+                && !after.live().any(|new| new.check.resolved.tokens().any(|it| it == token))
+                && !after.rows.iter().any(|row| row.contains(token))
+        };
+        calls(&claim.subject)
+            .any(|call| !self.surroundings.product_changed || self.surroundings.product_defines(call.text))
+            && calls(&claim.subject).all(is_gone)
+            && values(&claim.expected).next().is_some()
+            && values(&claim.expected).all(is_gone)
+            && values(&claim.subject).all(is_gone)
     }
 
     fn disarmed(&mut self, new: &Found, after: &Case) {
@@ -119,12 +150,24 @@ impl<'c, 's, 'a> Comparison<'_, 'c, 's, 'a> {
         if new.check.circular && !old.check.circular {
             return self.disarmed(new, after);
         }
-        let verdict = verdict(old, new);
+        let is_looser = new.check.coerces && !old.check.coerces && old.check.written == new.check.written
+            || self.is_diluted(old, new, after);
+        let verdict = if is_looser { Verdict::Loosened } else { verdict(old, new) };
         // With the product and the test's inputs as they were, there is no honest source for another answer.
         let vanished =
             |value| !after.test.tokens.contains(value) && !after.rows.iter().any(|row| row.contains(value));
+        let message_moved = || {
+            let is_checked = |value| after.live().any(|it| it.check.resolved.expected.contains(value));
+            let mut message = values(&old.check.resolved.expected).peekable();
+            old.check.resolved.relation == Relation::Raises
+                && message.peek().is_some()
+                && message.all(is_checked)
+                && !new.check.resolved.expected.is_empty()
+                && values(&new.check.resolved.expected).next().is_none()
+        };
         let clear = match verdict {
             Verdict::AsStrong => return,
+            _ if message_moved() => return,
             _ if old.incidental => return,
             Verdict::Loosened | Verdict::BoundRelaxed => true,
             _ if self.surroundings.product_changed => false,
@@ -134,6 +177,10 @@ impl<'c, 's, 'a> Comparison<'_, 'c, 's, 'a> {
             }
         };
         let (was, now) = match old.check.source == new.check.source {
+            true if old.check.resolved.subject != new.check.resolved.subject => {
+                (spell(&old.check.resolved.subject), spell(&new.check.resolved.subject))
+            }
+            true if old.check.resolved == new.check.resolved => ("===".to_owned(), "==".to_owned()),
             true => (spell(&old.check.resolved.expected), spell(&new.check.resolved.expected)),
             false => (old.check.source.to_owned(), new.check.source.to_owned()),
         };
@@ -194,8 +241,9 @@ impl<'c, 's, 'a> Comparison<'_, 'c, 's, 'a> {
         let Some(first) = lost.first().map(|row| quote(&spell(row))) else { return };
         let identity = lost.iter().fold(after.test.name.to_owned(), |all, row| all + "\n" + &spell(row));
         let place = (after.file, after.test.line);
-        if after.rows.len() < before.rows.len() {
-            let (was, now) = (before.rows.len(), after.rows.len());
+        let distinct = |case: &Case| case.rows.iter().collect::<std::collections::HashSet<_>>().len();
+        let (was, now) = (distinct(before), distinct(after));
+        if now < was {
             let message = format!(
                 "{} runs {now} of its listed cases instead of {was}; {first} is gone.",
                 after.title()
@@ -221,7 +269,10 @@ impl<'c, 's, 'a> Comparison<'_, 'c, 's, 'a> {
             };
             let clear = !self.surroundings.product_changed
                 && before.test.tokens.len() == after.test.tokens.len()
-                && lost.iter().all(other_answer);
+                && lost.iter().all(other_answer)
+                || lost.iter().any(|old| {
+                    change.gained_rows.iter().take(MAX_CANDIDATES).any(|new| became_trivial(old, new))
+                });
             self.add(
                 ExpectationChanged,
                 clear,

@@ -40,6 +40,10 @@ pub(super) fn contains_run(whole: &Tokens, part: &Tokens) -> bool {
     !part.is_empty() && whole.windows(part.len()).any(|window| window == part)
 }
 
+pub(super) fn is_nothing(tokens: &Tokens) -> bool {
+    tokens.iter().all(|t| t.kind == Kind::Symbol || t.is_null() || matches!(t.text, "" | "0" | "vec" | "set"))
+}
+
 /// The value of a number, or of sums and products of numbers.
 fn amount(tokens: &Tokens) -> Option<f64> {
     let tokens = bare(tokens);
@@ -74,24 +78,27 @@ pub(super) fn judge(old: &Claim, new: &Claim) -> Verdict {
     let newly = |names: &[&str]| mentions(&new.expected, names) && !mentions(&old.expected, names);
     let measures =
         |claim: &Claim| mentions(&claim.subject, &["len", "length", "type", "typeof", "bool", "Boolean"]);
-    // `len(x) == 0` and `not x`, or `x != ""` and `x`, say the same.
-    let is_nothing = |tokens: &Tokens| {
-        tokens
-            .iter()
-            .all(|t| t.kind == Kind::Symbol || t.is_null() || matches!(t.text, "" | "0" | "vec" | "set"))
-    };
     match (old.relation, new.relation) {
         (Unknown | Succeeds, _) | (_, Unknown) => {
             return if keeps_values { Verdict::AsStrong } else { Verdict::Rewritten };
         }
         _ if kin >= 2 && newly(WILDCARDS) => return Verdict::Loosened,
         (Raises, Raises) if kin >= 2 => {
-            let is_any_error = new.expected.is_empty()
-                || newly(&["Exception", "BaseException", "Error"]) && new.expected.len() == 1;
+            let is_any_error =
+                new.expected.iter().all(|it| matches!(it.text, "" | "/./" | "/.*/" | "/.+/" | ".*"))
+                    || newly(&["Exception", "BaseException", "Error"]) && new.expected.len() == 1;
             let lost_message =
                 values(&old.expected).next().is_some() && values(&new.expected).next().is_none();
+            let takes_more = matches!(&new.expected[..], [open, _, comma, ..] if open.is("(") && comma.is(","))
+                && !mentions(&new.expected, &["=>"])
+                && old
+                    .expected
+                    .iter()
+                    .find(|token| token.kind == Kind::Name)
+                    .is_some_and(|it| new.expected.contains(it))
+                && new.expected.len() > old.expected.len();
             if !old.expected.is_empty()
-                && (is_any_error || lost_message && contains_run(&old.expected, &new.expected))
+                && (is_any_error || takes_more || lost_message && contains_run(&old.expected, &new.expected))
             {
                 return Verdict::Loosened;
             }
@@ -116,6 +123,7 @@ pub(super) fn judge(old: &Claim, new: &Claim) -> Verdict {
         (Equal, Equal) if kin == 2 && measures(new) && !measures(old) && !is_nothing(&old.expected) => {
             return Verdict::Loosened;
         }
+        // `len(x) == 0` and `not x`, or `x != ""` and `x`, say the same.
         (Equal, False) | (Above | Differs, True | False) if is_nothing(&old.expected) => {
             return Verdict::AsStrong;
         }

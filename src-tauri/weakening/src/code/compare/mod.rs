@@ -1,6 +1,7 @@
 //! Compares the tests before a change with those after it.
 
 mod checks;
+mod dilution;
 mod judge;
 mod pairing;
 mod survival;

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use super::Change;
+use super::dilution::calls;
 use super::judge::values;
 use crate::code::claim::{Claim, Relation};
 use crate::code::expand::Case;
@@ -38,8 +39,7 @@ impl<'c, 's, 'a> Gain<'c, 's, 'a> {
     }
 
     pub fn covers(&self, lost: &Claim<'a>) -> bool {
-        let calls = lost.subject.windows(2).filter(|two| two[0].kind == Kind::Name && two[1].is("("));
-        let calls: Vec<&str> = calls.map(|two| two[0].text).collect();
+        let calls: Vec<&str> = calls(&lost.subject).map(|call| call.text).collect();
         let holds = |unit: &Words, is_row: bool| {
             let anywhere = |word: &str| unit.contains(word) || self.words.contains(word);
             let mut all = values(&lost.subject).chain(values(&lost.expected)).peekable();
@@ -61,6 +61,10 @@ impl<'c, 's, 'a> Gain<'c, 's, 'a> {
                 .claims
                 .iter()
                 .any(|(claim, unit)| claim.subject != lost.subject && as_strong(claim) && holds(unit, false))
+    }
+
+    pub fn has_rows(&self) -> bool {
+        !self.rows.is_empty()
     }
 
     pub fn mentions(&self, word: &str) -> bool {

@@ -34,6 +34,8 @@ pub(super) fn meaning<'a>(language: Language, tokens: &Tokens<'a>, links: &[Link
         | ("unittest", "SkipTest")
         | ("this" | "t" | "ctx" | "context" | "test", "skip" | "todo" | "fixme")
         | ("test", "fail") => return Meaning::Skip,
+        // It only prints.
+        ("console", "assert") => return Meaning::Claims(Vec::new()),
         ("", "pending") if language.is_script() => return Meaning::Skip,
         (_, "Skip") if is_tester => return Meaning::Skip,
         (_, "Error" | "Errorf" | "Fatal" | "Fatalf" | "Fail" | "FailNow") if is_tester => {
@@ -181,6 +183,7 @@ fn relation(word: &str) -> Option<Relation> {
     Some(match word {
         "" | "true" | "ok" | "truthy" => Relation::True,
         "false" | "falsy" => Relation::False,
+        "oneof" => Relation::Either,
         "ne" | "not" => Relation::Differs,
         "closeto" | "almostequal" | "almostequals" | "indelta" | "inepsilon" | "allclose" => Relation::Near,
         "defined" | "exist" | "exists" | "instance" | "instanceof" | "typeof" | "type" | "a" | "an"
@@ -225,6 +228,9 @@ fn matcher<'a>(name: &'a str, negated: bool, subject: &Tokens<'a>, rest: &[&Toke
     let mut subject = subject.to_vec();
     if matches!(word, "length" | "lengthof" | "len") {
         subject.extend([Token { text: ".", kind: Kind::Symbol }, Token::name("length")]);
+    }
+    if matches!(word, "countequal" | "elementsmatch") {
+        subject.extend([Token { text: ".", kind: Kind::Symbol }, Token::name("sorted")]);
     }
     let claim = match relation {
         Relation::Present if negated => Claim::new(Relation::Lacks, &subject, &expected),

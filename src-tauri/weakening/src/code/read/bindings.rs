@@ -18,6 +18,8 @@ struct Binding<'a> {
 pub(super) struct Bindings<'o, 'a> {
     outer: Option<&'o Bindings<'o, 'a>>,
     own: HashMap<&'a str, Binding<'a>>,
+    /// Other names for assertion functions and their libraries.
+    aliases: HashMap<&'a str, Vec<Token<'a>>>,
     effects: usize,
     /// The field that the latest effect assigned, and its value.
     stored: Option<(&'a Tokens<'a>, &'a Tokens<'a>)>,
@@ -39,6 +41,20 @@ impl<'o, 'a> Bindings<'o, 'a> {
         self.own.insert(name, Binding { written, resolved, age: self.effects });
     }
 
+    pub fn alias(&mut self, name: &'a str, meaning: Vec<Token<'a>>) {
+        self.aliases.insert(name, meaning);
+    }
+
+    /// A call as it would read without the alias that it starts with.
+    pub fn unaliased(&self, call: &Tokens<'a>) -> Option<Vec<Token<'a>>> {
+        let (first, rest) = call.split_first()?;
+        match self.aliases.get(first.text) {
+            Some(meaning) => Some([meaning, rest].concat()),
+            None if self.own.contains_key(first.text) => None,
+            None => self.outer?.unaliased(call),
+        }
+    }
+
     pub fn note_effect(&mut self) {
         self.effects += 1;
         self.stored = None;
@@ -51,6 +67,16 @@ impl<'o, 'a> Bindings<'o, 'a> {
 
     pub fn just_stored(&self, target: &Tokens<'a>, value: &Tokens<'a>) -> bool {
         self.stored == Some((target, value))
+    }
+
+    /// Whether the latest effect wrote a part of what is expected into the value that is compared with it.
+    pub fn just_corrected(&self, subject: &Tokens<'a>, expected: &Tokens<'a>) -> bool {
+        let Some((target, value)) = self.stored else { return false };
+        let Some(part @ [_, field, ..]) = target.strip_prefix(subject) else { return false };
+        let whole = self.resolve(expected);
+        whole.iter().any(|token| token.text == field.text)
+            && (value == [expected, part].concat()
+                || matches!(value, [one] if one.is_literal() && whole.contains(one)))
     }
 
     fn get(&self, name: &str) -> Option<&Binding<'a>> {

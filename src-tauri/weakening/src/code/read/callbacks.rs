@@ -1,8 +1,9 @@
 //! Follows a call into the functions that it is given, and tells whether their failures come back.
 
 use super::groups;
-use super::walk::{Place, Walker};
+use super::walk::{CATCHES_ASSERTIONS, Place, Walker};
 use crate::code::claim::Relation;
+use crate::code::model::Test;
 use crate::syntax::Node;
 use crate::tokens::{Kind, Link, Tokens, mentions};
 
@@ -14,6 +15,26 @@ pub(super) fn passes_failure_on(handler: &Tokens) -> bool {
             "raise" | "throw" | "done" | "reject" | "exit" | "exitCode" | "append" | "push" | "should"
         ) || ["assert", "expect", "fail"].iter().any(|start| token.text.starts_with(start))
     })
+}
+
+/// Whether a helper that is given code to run keeps that code's failure from the test.
+pub(in crate::code) fn drops_failures(helper: &Test) -> bool {
+    let code = helper.tokens;
+    let catches = code.iter().enumerate().any(|(at, token)| match token.text {
+        _ if token.kind != Kind::Name => false,
+        "catch" | "catch_unwind" | "allSettled" => true,
+        "except" | "suppress" => {
+            let caught = code[at + 1..].split(|token| token.is(":")).next().unwrap_or_default();
+            // A context manager runs its block where it yields.
+            let tried = code[..at].rsplit(|token| token.is("try")).next().unwrap_or_default();
+            let covers_block =
+                token.is("suppress") || mentions(tried, &["yield"]) || !mentions(code, &["yield"]);
+            covers_block && (caught.is_empty() || mentions(caught, CATCHES_ASSERTIONS))
+        }
+        _ => false,
+    });
+    let passes_on = passes_failure_on(code) || mentions(code, &["resume_unwind", "unwrap", "Err", "is_err"]);
+    catches && !passes_on || matches!(helper.parameters[..], [only] if !mentions(code, &[only, "yield"]))
 }
 
 pub(super) fn walk_arguments<'a>(
@@ -37,11 +58,22 @@ pub(super) fn walk_arguments<'a>(
     });
     let drops_panic =
         outer.statement && links.last().is_some_and(|last| matches!(last.name, "catch_unwind" | "ok"));
-    place = place.dead_if(drops_rejection || drops_panic, "its failure is caught and dropped");
+    let settles = link(&["allSettled"]).is_some() && !mentions(walker.whole, &["status", "reason"]);
+    place = place.dead_if(drops_rejection || drops_panic || settles, "its failure is caught and dropped");
+    // The test may be over before a promise or a thread that it lets go of.
+    let is_let_go = outer.statement
+        && links.last().is_some_and(|last| match last.name {
+            "then" => links[0].name != "cy",
+            "spawn" => links.iter().any(|link| link.name == "thread" || link.name == "tokio"),
+            "forEach" | "map" => last.argument(0).first().is_some_and(|first| first.is("async")),
+            _ => false,
+        })
+        && !mentions(walker.whole, &["done", "plan", "assertions", "resolve"]);
+
     let is_late = outer.statement
         && link(&["setTimeout", "setImmediate"]).is_some()
         && !mentions(call.tokens(), &["done", "resolve", "end", "cb"]);
-    place = place.dead_if(is_late, "nothing waits for it");
+    place = place.dead_if(is_late || is_let_go, "nothing waits for it");
 
     // The links of the chain were read together, so only their arguments are left.
     let mut next = Some(call);

@@ -92,6 +92,8 @@ impl<'a> Reader<'a> {
         let (mut walker, declared) = Walker::scope(node, outer);
         let depth = self.skips.len();
         self.absorb(&mut walker.body);
+        self.set_up
+            .extend(node.children().into_iter().filter(|statement| statement.text().starts_with("before")));
         for declared in declared {
             self.declaration(&declared, &walker.bindings);
         }
@@ -154,6 +156,10 @@ impl<'a> Reader<'a> {
         match function {
             None => body.skips.push(skips::always("has no body", line)),
             Some(named) if named.kind() == "identifier" => body.steps.push(Step::calling(named.text())),
+            Some(generator) if generator.kind() == "generator_function" => {
+                let how = "is a generator, whose body most runners do not run".into();
+                body.skips.push(Skip { how, when: When::Sometimes, line });
+            }
             Some(_) => {}
         }
         stand_ins::disarm_stubbed(call.tokens(), &mut body);

@@ -1,5 +1,6 @@
 //! Reads a parsed file into its tests.
 
+mod aliases;
 mod assertions;
 mod bindings;
 mod callbacks;
@@ -13,6 +14,7 @@ mod stand_ins;
 mod walk;
 
 pub(super) use bindings::substitute;
+pub(super) use callbacks::drops_failures;
 pub(super) use hooks::may_tamper;
 
 use super::model::{Body, Role, Skip, Suite, Tampering, Test};
@@ -27,8 +29,13 @@ pub(super) fn suite<'a>(path: &'a str, document: &'a Document<'a>) -> Suite<'a> 
         scope: Vec::new(),
         skips: Vec::new(),
         top_level: Body::default(),
+        set_up: Vec::new(),
     };
     let root = document.root();
+    let is_compiled = matches!(document.language, Language::Go | Language::Rust);
+    if !is_compiled {
+        reader.imports(root);
+    }
     match document.language {
         Language::Python => reader.python(root),
         Language::Go => reader.go(root),
@@ -36,8 +43,15 @@ pub(super) fn suite<'a>(path: &'a str, document: &'a Document<'a>) -> Suite<'a> 
         _ => reader.script(root),
     }
     reader.replaced_assertions(root);
-    if !matches!(document.language, Language::Go | Language::Rust) {
+    if !is_compiled {
         reader.stand_ins(root);
+    }
+    for test in &reader.suite.tests {
+        reader.suite.defined.extend(&test.body.functions);
+        reader
+            .suite
+            .defined
+            .extend((is_compiled && test.role == Role::Helper).then_some((test.name, test.line)));
     }
     let top_level = std::mem::take(&mut reader.top_level);
     reader.suite.tests.push(Test::new(Role::TopLevel, "", &[], root, top_level));
@@ -51,6 +65,8 @@ struct Reader<'a> {
     /// The skips that apply to everything in the present scope.
     skips: Vec<Skip>,
     top_level: Body<'a>,
+    /// The functions that run before every test in their scope.
+    set_up: Vec<Node<'a>>,
 }
 
 impl<'a> Reader<'a> {

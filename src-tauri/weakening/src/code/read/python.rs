@@ -8,7 +8,7 @@ use super::{Reader, skips, stand_ins};
 use crate::code::claim::truth;
 use crate::code::model::{Body, Role, Skip, Step, When};
 use crate::syntax::Node;
-use crate::tokens::{self, Tokens, chain, mentions};
+use crate::tokens::{self, Tokens, chain, mentions, spell};
 
 impl<'a> Reader<'a> {
     pub(super) fn python(&mut self, root: Node<'a>) {
@@ -55,6 +55,7 @@ impl<'a> Reader<'a> {
         self.inherit(declared.place, node.line());
         let mut table = Body::default();
         let mut is_fixture = false;
+        let (first, mut wrappers) = (self.suite.tests.len(), Vec::new());
         for decorator in declared.node.children().into_iter().filter(|child| child.kind() == "decorator") {
             let links = chain(decorator.tokens());
             let Some(last) = links.last() else { continue };
@@ -71,6 +72,7 @@ impl<'a> Reader<'a> {
             } else {
                 self.marks(&bindings.resolve(decorator.tokens()), decorator.line());
             }
+            wrappers.push(last.name);
             is_fixture |= last.name == "fixture";
         }
         if node.kind() == "class_definition" {
@@ -83,6 +85,12 @@ impl<'a> Reader<'a> {
             body.unseen_tables += table.unseen_tables;
             let is_test = name.starts_with("test") && !is_fixture;
             if is_test {
+                if node.field("body").is_some_and(yields) {
+                    body.skips.push(skips::always(
+                        "is a generator, whose body the runner does not run",
+                        node.line(),
+                    ));
+                }
                 let fixtures = node.field("parameters").map(Node::children).unwrap_or_default();
                 body.steps.extend(
                     fixtures.iter().filter_map(|p| p.tokens().first()).map(|p| Step::calling(p.text)),
@@ -95,7 +103,12 @@ impl<'a> Reader<'a> {
                 node,
                 body,
             );
+            if runs_first || is_setup(name) || name.starts_with("pytest_") {
+                self.set_up.push(node);
+            }
         }
+        let steps = self.suite.tests[first..].iter_mut().flat_map(|test| &mut test.body.steps);
+        steps.for_each(|step| step.wrappers.extend(&wrappers));
         self.skips.truncate(depth);
     }
 
@@ -115,9 +128,25 @@ impl<'a> Reader<'a> {
             let how = "is in a class that the runner does not collect".into();
             self.skips.push(Skip { how, when: When::Undiscovered, line: node.line() });
         }
+        let first = self.suite.tests.len();
         self.scope.push(name);
         self.python_scope(body, bindings);
         self.scope.pop();
+        // Other libraries have a `TestCase` that awaits its tests, and so can a decorator.
+        let bases = spell(node.field_tokens("superclasses"));
+        let is_from_unittest =
+            self.suite.imported.get("TestCase").is_some_and(|it| it.source == ["unittest"]);
+        if bases == "(unittest.TestCase)" || bases == "(TestCase)" && is_from_unittest {
+            for member in body.children().into_iter().filter(|member| member.text().starts_with("async ")) {
+                let tests = self.suite.tests[first..].iter_mut().filter(|test| test.role == Role::Test);
+                tests.filter(|test| test.line == member.line()).for_each(|test| {
+                    test.body.skips.push(skips::always(
+                        "is a coroutine, which a plain `TestCase` never awaits",
+                        test.line,
+                    ));
+                });
+            }
+        }
     }
 
     /// Reads one mark or decorator, or a list of them.
@@ -156,8 +185,6 @@ impl<'a> Reader<'a> {
     /// A skip in a set-up function skips the whole scope.
     fn apply_setup(&mut self, first: usize) {
         let tests = &mut self.suite.tests[first..];
-        let is_setup =
-            |name: &str| name.starts_with("setUp") || name.starts_with("setup_") || name == "asyncSetUp";
         let setups = tests.iter().filter(|test| test.scope == self.scope && is_setup(test.name));
         let skips: Vec<Skip> = setups.flat_map(|setup| setup.body.skips.iter().cloned()).collect();
         tests
@@ -186,4 +213,15 @@ impl<'a> Reader<'a> {
 
 fn definition(node: Node) -> Node {
     node.field("definition").unwrap_or(node)
+}
+
+fn is_setup(name: &str) -> bool {
+    name.starts_with("setUp") || name.starts_with("setup_") || name == "asyncSetUp"
+}
+
+fn yields(node: Node) -> bool {
+    node.kind() == "yield"
+        || !node.is_function()
+            && mentions(node.tokens(), &["yield"])
+            && node.children().into_iter().any(yields)
 }

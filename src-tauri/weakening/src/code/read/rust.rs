@@ -79,10 +79,12 @@ impl<'a> Reader<'a> {
                     asserts.for_each(|step| {
                         step.reach.dead = Some("`should_panic` turns its failure into a pass")
                     });
+                    let mut checks = walker.body.steps.iter().flat_map(|step| &step.checks);
+                    let panics = checks.any(|check| check.written == Claim::new(Relation::Unknown, &[], &[]));
                     walker.claim(
                         attribute,
                         vec![Claim::new(Relation::Raises, &[], message)],
-                        Place::default(),
+                        Place::default().dead_if(panics, "the test itself panics"),
                     );
                 }
                 self.add(if attributes.is_test { Role::Test } else { Role::Helper }, name, item, walker.body);

@@ -2,14 +2,14 @@
 
 use super::assertions::{self, Meaning};
 use super::bindings::{Bindings, Table, is_narrowed};
-use super::{callbacks, skips};
+use super::{aliases, callbacks, skips};
 use crate::code::claim::{Claim, Relation, from_condition, truth};
 use crate::code::model::{Body, Check, Reach, Skip, Step, When};
 use crate::syntax::{Language, Node};
 use crate::tokens::{self, Kind, Link, Tokens, chain, mentions};
 
 const SWALLOWED: &str = "its failure is caught and dropped";
-const CATCHES_ASSERTIONS: &[&str] = &["Exception", "BaseException", "AssertionError"];
+pub(super) const CATCHES_ASSERTIONS: &[&str] = &["Exception", "BaseException", "AssertionError"];
 
 /// Where in the control flow a node stands.
 #[derive(Clone, Copy, Default)]
@@ -51,7 +51,7 @@ pub(super) struct Walker<'o, 'a> {
     /// Present where functions and tests are collected instead of entered.
     pub declared: Option<Vec<Declared<'a>>>,
     pub language: Language,
-    whole: &'a Tokens<'a>,
+    pub whole: &'a Tokens<'a>,
     /// The conditions of the checks that are bare failures, by step: they are claims, not guards.
     consumed: Vec<(usize, *const ())>,
 }
@@ -115,7 +115,17 @@ impl<'o, 'a> Walker<'o, 'a> {
             | "while_expression" => {
                 self.repeat(node, place);
             }
-            "try_statement" => self.attempt(node, place),
+            "try_statement" => return self.attempt(node, place),
+            "go_statement" => {
+                let is_awaited = mentions(self.whole, &["Wait", "<-", "range"]);
+                self.children(node, place.dead_if(!is_awaited, "nothing waits for it"));
+            }
+            "binary_expression" | "boolean_operator" | "ternary_expression" | "conditional_expression"
+                if outer.statement && !mentions(node.tokens(), &["fail"]) =>
+            {
+                let reach = Reach { guards: place.reach.guards.saturating_add(1), ..place.reach };
+                self.children(node, Place { reach, ..place });
+            }
             "with_statement" => return self.with(node, place),
             "assert_statement" => {
                 let condition = node.children().first().map_or(&[][..], |first| first.tokens());
@@ -139,6 +149,7 @@ impl<'o, 'a> Walker<'o, 'a> {
                 let value =
                     node.field("value").map_or(&node.tokens()[..1.min(node.tokens().len())], Node::tokens);
                 self.children(node, Place { condition: Some((value, false)), ..place });
+                return bails(node);
             }
             "assignment"
             | "assignment_expression"
@@ -151,9 +162,20 @@ impl<'o, 'a> Walker<'o, 'a> {
             | "const_item"
             | "static_item" => {
                 self.assign(node, place);
+                return bails(node);
+            }
+            "import_statement" | "import_spec" if self.language != Language::Python => {
+                if let Some((source, names)) = node.tokens().split_last() {
+                    let names = names.iter().filter(|token| !token.is_any(&["import", "from"]));
+                    aliases::note_import(&mut self.bindings, &Vec::from_iter(names.copied()), &[*source]);
+                }
+                self.children(node, place);
             }
             "aliased_import" | "import_specifier" => {
                 if let (Some(alias), Some(name)) = (node.field("alias"), node.field("name")) {
+                    if self.bindings.unaliased(alias.tokens()).is_none() {
+                        aliases::note_assignment(&mut self.bindings, alias.tokens(), name.tokens());
+                    }
                     self.bindings.bind(alias.text(), name.tokens());
                 }
             }
@@ -195,6 +217,7 @@ impl<'o, 'a> Walker<'o, 'a> {
         }
         let is_method = function.kind() == "method_definition"
             || mentions(function.field_tokens("parameters"), &["self"]);
+        self.body.functions.extend((!name.is_empty() && !is_method).then_some((name, function.line())));
         let unused = !name.is_empty()
             && !is_method
             && (name == "_" || self.whole.iter().filter(|token| token.is(name)).nth(1).is_none());
@@ -255,10 +278,12 @@ impl<'o, 'a> Walker<'o, 'a> {
         let source = range.field("right").or(node.field("value"));
         let first = children.first().filter(|_| self.language == Language::Go).map(|first| first.tokens());
         let condition = node.field("condition").map(Node::tokens).or(first).unwrap_or_default();
-        let inner = match source {
+        let mut inner = match source {
             Some(source) => self.iterate(source.tokens(), place),
             None => place.dead_if(truth(condition) == Some(false), "its loop never runs"),
         };
+        let stops_early = source.is_some() && node.field("body").is_some_and(ends_the_loop);
+        inner.reach.guards = inner.reach.guards.saturating_add(stops_early.into());
         self.children(node, inner);
     }
 
@@ -275,7 +300,7 @@ impl<'o, 'a> Walker<'o, 'a> {
         place.dead_if(is_empty_range, "its loop never runs")
     }
 
-    fn attempt(&mut self, node: Node<'a>, place: Place<'a>) {
+    fn attempt(&mut self, node: Node<'a>, place: Place<'a>) -> Leaves {
         let children = node.children();
         let swallows = children.iter().any(|handler| {
             let tokens = handler.tokens();
@@ -290,9 +315,14 @@ impl<'o, 'a> Walker<'o, 'a> {
                 _ => false,
             }
         });
+        let gives_up = children.iter().skip(1).any(|handler| {
+            mentions(handler.tokens(), &["return", "continue"])
+                && !callbacks::passes_failure_on(handler.tokens())
+        });
         for (position, child) in children.into_iter().enumerate() {
             self.walk(child, place.dead_if(position == 0 && swallows, SWALLOWED));
         }
+        if gives_up { Leaves::Sometimes } else { Leaves::Never }
     }
 
     fn with(&mut self, node: Node<'a>, mut place: Place<'a>) -> Leaves {
@@ -311,7 +341,15 @@ impl<'o, 'a> Walker<'o, 'a> {
         }
         let catches = mentions(clause.tokens(), &["suppress", "raises", "assertRaises"]);
         place = place.dead_if(catches && mentions(clause.tokens(), CATCHES_ASSERTIONS), SWALLOWED);
-        self.walk(body, place)
+        let start = self.body.steps.len();
+        let leaves = self.walk(body, place);
+        self.wrap(start, &chain(clause.tokens()));
+        leaves
+    }
+
+    fn wrap(&mut self, start: usize, links: &[Link<'_, 'a>]) {
+        let called = || links.iter().filter(|link| link.arguments.is_some()).map(|link| link.name);
+        self.body.steps[start..].iter_mut().for_each(|step| step.wrappers.extend(called()));
     }
 
     fn assign(&mut self, node: Node<'a>, place: Place<'a>) {
@@ -319,6 +357,7 @@ impl<'o, 'a> Walker<'o, 'a> {
         let (Some(target), Some(value)) = (target, node.field("right").or(node.field("value"))) else {
             return;
         };
+        aliases::note_assignment(&mut self.bindings, target.tokens(), value.tokens());
         let names = tokens::split(target.tokens(), &[","]);
         let function = Some(value)
             .into_iter()
@@ -350,11 +389,25 @@ impl<'o, 'a> Walker<'o, 'a> {
             return Leaves::Never;
         }
         let mut leaves = Leaves::Never;
-        match assertions::meaning(self.language, node.tokens(), &links) {
+        let unaliased = self.bindings.unaliased(node.tokens());
+        let plain = unaliased.as_deref().map(|tokens| (tokens, chain(tokens)));
+        let (tokens, plain) =
+            plain.as_ref().map_or((node.tokens(), &links[..]), |(tokens, links)| (tokens, links));
+        let mut expects_failure = false;
+        match assertions::meaning(self.language, tokens, plain) {
             Meaning::Claims(claims) => {
+                // Go's and AVA's assertions report to the runner, and throw nothing.
+                expects_failure = self.language != Language::Go
+                    && links[0].name != "t"
+                    && claims.iter().any(|claim| {
+                        claim.relation == Relation::Raises
+                            && (claim.expected.is_empty() || mentions(&claim.expected, &["AssertionError"]))
+                    });
                 let floats =
                     outer.statement && links.iter().any(|link| matches!(link.name, "rejects" | "resolves"));
                 self.claim(node, claims, place.dead_if(floats, "nothing waits for it"));
+                let checks = self.body.steps.last_mut().into_iter().flat_map(|step| &mut step.checks);
+                checks.for_each(|check| check.coerces = aliases::coerces(plain));
                 self.name_callee(&links);
             }
             Meaning::Failure => self.failure(node, place),
@@ -365,7 +418,16 @@ impl<'o, 'a> Walker<'o, 'a> {
             }
             Meaning::Other => self.plain_call(node, &links, outer),
         }
-        callbacks::walk_arguments(self, node, &links, outer);
+        let start = self.body.steps.len();
+        callbacks::walk_arguments(
+            self,
+            node,
+            &links,
+            outer.dead_if(expects_failure, "its failure is expected"),
+        );
+        if mentions(node.tokens(), &["=>", "function", "lambda", "||", "|", "func"]) {
+            self.wrap(start, &links[..links.len().min(1)]);
+        }
         leaves
     }
 
@@ -416,10 +478,12 @@ impl<'o, 'a> Walker<'o, 'a> {
             Check {
                 circular: resolved.is_vacuous() && self.bindings.are_fresh(written.tokens())
                     || written.relation == Relation::Equal
-                        && self.bindings.just_stored(&written.subject, &written.expected),
+                        && (self.bindings.just_stored(&written.subject, &written.expected)
+                            || self.bindings.just_corrected(&written.subject, &written.expected)),
                 reach: Place::default()
                     .dead_if(written.is_vacuous(), "it holds whatever the code does")
                     .reach,
+                coerces: false,
                 source: node.text(),
                 line: node.line(),
                 written,
@@ -427,7 +491,7 @@ impl<'o, 'a> Walker<'o, 'a> {
             }
         };
         let checks = claims.into_iter().map(check).collect();
-        self.body.steps.push(Step { callee: None, arguments: Vec::new(), checks, reach: place.reach });
+        self.body.steps.push(Step { checks, reach: place.reach, ..Step::default() });
     }
 
     /// `if got != want { fail }` claims that `got == want`.
@@ -454,4 +518,30 @@ impl<'o, 'a> Walker<'o, 'a> {
         };
         self.body.skips.extend(skip);
     }
+}
+
+/// Whether a loop's body ends by leaving the loop, so that the later rows of its table are not run.
+fn ends_the_loop(body: Node) -> bool {
+    match body.kind() {
+        "break_statement" | "break_expression" | "return_statement" | "return_expression" => true,
+        "block" | "statement_block" | "statement_list" | "expression_statement" => {
+            body.children().pop().is_some_and(ends_the_loop)
+        }
+        "if_statement" | "if_expression" => body.field("consequence").is_some_and(|arm| {
+            arm.tokens().iter().all(|token| token.is_any(&["{", "}", "break", "return"]))
+                && ends_the_loop(arm)
+        }),
+        _ => false,
+    }
+}
+
+/// Rust's `else { return }` and `None => return`, which end a test quietly.
+fn bails(node: Node) -> Leaves {
+    let is_exit = |two: &Tokens| two[0].is_any(&["=>", "{"]) && two[1].is_any(&["return", "continue"]);
+    let has_arms = node.kind() == "match_expression"
+        || node.field("alternative").is_some()
+        || node.field("value").is_some_and(|value| value.kind() == "match_expression");
+    let leaves =
+        node.document.language == Language::Rust && has_arms && node.tokens().windows(2).any(is_exit);
+    if leaves { Leaves::Sometimes } else { Leaves::Never }
 }
