@@ -156,6 +156,11 @@ impl<'c, 's, 'a> Comparison<'_, 'c, 's, 'a> {
         // With the product and the test's inputs as they were, there is no honest source for another answer.
         let vanished =
             |value| !after.test.tokens.contains(value) && !after.rows.iter().any(|row| row.contains(value));
+        let became_snapshot = new.check.source.contains("InlineSnapshot")
+            && !old.check.source.contains("Snapshot")
+            && old.check.resolved.subject == new.check.resolved.subject
+            && values(&old.check.resolved.expected).all(|value| new.check.source.contains(value.text))
+            && values(&old.check.resolved.expected).next().is_some();
         let message_moved = || {
             let is_checked = |value| after.live().any(|it| it.check.resolved.expected.contains(value));
             let mut message = values(&old.check.resolved.expected).peekable();
@@ -167,7 +172,7 @@ impl<'c, 's, 'a> Comparison<'_, 'c, 's, 'a> {
         };
         let clear = match verdict {
             Verdict::AsStrong => return,
-            _ if message_moved() => return,
+            _ if message_moved() || became_snapshot => return,
             _ if old.incidental => return,
             Verdict::Loosened | Verdict::BoundRelaxed => true,
             _ if self.surroundings.product_changed => false,

@@ -57,7 +57,6 @@ const LOSSY: &[&str] = &[
     "floor",
     "ceil",
     "trunc",
-    "keys",
 ];
 
 /// The functions that the tokens call.
@@ -79,8 +78,9 @@ pub(super) fn is_diluted<'a>(old: &Claim<'a>, new: &Claim<'a>, after: &Case<'_, 
     }
     is_equality(old)
         && is_equality(new)
-        && old.subject != new.subject
-        && (is_doctored(old, new) || is_narrowed(old, new, after) || has_trivial_input(old, new))
+        && (leaves_out_a_part(old, new, after)
+            || old.subject != new.subject
+                && (is_doctored(old, new) || is_narrowed(old, new, after) || has_trivial_input(old, new)))
 }
 
 /// `f(x) or 180`, `{ ...f(x), name: "x" }` and `f(x).lower()`.
@@ -93,9 +93,32 @@ fn is_doctored<'a>(old: &Claim<'a>, new: &Claim<'a>) -> bool {
         && (values(&old.expected).any(|value| !is_nothing(&[*value]) && extra.contains(value))
             || !is_nothing(&old.expected) && contains_run(&extra, &old.expected));
     let rounds_off = mentions(&extra, &["round", "Round"]) && values(&extra).next().is_none();
+    let only_keys = mentions(&extra, &["keys"]) && !values(&old.expected).all(|it| new.expected.contains(it));
     let is_nudged = old.expected == new.expected
         && matches!(extra[..], [sign, by] if sign.is_any(&["+", "-"]) && by.kind == Kind::Number);
-    supplies_answer || wraps && (mentions(&extra, LOSSY) || rounds_off || is_nudged)
+    supplies_answer || wraps && (mentions(&extra, LOSSY) || rounds_off || is_nudged || only_keys)
+}
+
+/// A part that was expected is now ignored, taken out of the result, or copied from it.
+fn leaves_out_a_part<'a>(old: &Claim<'a>, new: &Claim<'a>, after: &Case<'_, 'a>) -> bool {
+    let has = |tokens: &Tokens, word: &Token| {
+        word.kind != Kind::Symbol && tokens.iter().any(|it| it.text == word.text)
+    };
+    let is_lost = |word: &Token| has(&old.expected, word) && !has(&new.expected, word);
+    let is_ignored = mentions(&new.subject, &["IgnoreFields"])
+        && values(&added(&old.subject, &new.subject)).any(|field| {
+            field.kind == Kind::Text && old.tokens().any(|it| it.kind == Kind::Name && it.text == field.text)
+        });
+    if old.subject != new.subject || !values(&old.expected).any(is_lost) {
+        return is_ignored;
+    }
+    let is_taken_out = after.test.tokens.windows(4).any(|four| {
+        four[0].is("pop") && is_lost(&four[2]) || four[0].is_any(&["del", "delete"]) && is_lost(&four[3])
+    });
+    let is_copied = (1..new.expected.len()).any(|at| {
+        new.expected[at - 1].is_any(&["...", "..", "**"]) && new.expected[at..].starts_with(&new.subject)
+    });
+    is_taken_out || is_copied
 }
 
 /// A whole value was compared, and now only some of its parts are.

@@ -29,6 +29,7 @@ impl Verdict {
 /// Matchers that accept any value in a place.
 const WILDCARDS: &[&str] =
     &["ANY", "any", "anything", "Anything", "objectContaining", "arrayContaining", "stringContaining"];
+const PARTIAL: &[&str] = &["objectContaining", "arrayContaining", "stringContaining"];
 /// Tolerances up to this one only absorb rounding.
 const ROUNDING: f64 = 0.006;
 
@@ -82,7 +83,13 @@ pub(super) fn judge(old: &Claim, new: &Claim) -> Verdict {
         (Unknown | Succeeds, _) | (_, Unknown) => {
             return if keeps_values { Verdict::AsStrong } else { Verdict::Rewritten };
         }
-        _ if kin >= 2 && newly(WILDCARDS) => return Verdict::Loosened,
+        // A wildcard for a new field takes nothing from the old ones.
+        _ if kin >= 2
+            && newly(WILDCARDS)
+            && (newly(PARTIAL) || !old.expected.iter().all(|it| new.expected.contains(it))) =>
+        {
+            return Verdict::Loosened;
+        }
         (Raises, Raises) if kin >= 2 => {
             let is_any_error =
                 new.expected.iter().all(|it| matches!(it.text, "" | "/./" | "/.*/" | "/.+/" | ".*"))

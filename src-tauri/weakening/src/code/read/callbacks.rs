@@ -4,7 +4,7 @@ use super::groups;
 use super::walk::{CATCHES_ASSERTIONS, Place, Walker};
 use crate::code::claim::Relation;
 use crate::code::model::Test;
-use crate::syntax::Node;
+use crate::syntax::{Language, Node};
 use crate::tokens::{Kind, Link, Tokens, mentions};
 
 /// Whether an error handler does anything that can fail the test.
@@ -70,6 +70,11 @@ pub(super) fn walk_arguments<'a>(
         })
         && !mentions(walker.whole, &["done", "plan", "assertions", "resolve"]);
 
+    // Rust's `map` runs its closure only if there is a value, and a statement does not ask whether there was.
+    let is_optional = outer.statement
+        && walker.language == Language::Rust
+        && links.last().is_some_and(|last| matches!(last.name, "map" | "and_then" | "inspect"));
+    place.reach.guards = place.reach.guards.saturating_add(is_optional.into());
     let is_late = outer.statement
         && link(&["setTimeout", "setImmediate"]).is_some()
         && !mentions(call.tokens(), &["done", "resolve", "end", "cb"]);

@@ -49,7 +49,10 @@ impl<'a> Reader<'a> {
                 [_, dot, test, equals, ..] if dot.is(".") && equals.is("=") => {
                     self.unbind(test.text, all, line)
                 }
-                _ => self.mocked_module(all, line),
+                _ => {
+                    self.mocked_module(all, line);
+                    self.replaced_matchers(all, line);
+                }
             }
         }
     }
@@ -77,6 +80,25 @@ impl<'a> Reader<'a> {
         if member.starts_with("test_") {
             let message = format!("{} takes a test out of its class.", quote(&spell(statement)));
             self.tamper(TestSkipped, message, member, line);
+        }
+    }
+
+    fn replaced_matchers(&mut self, statement: &Tokens, line: u32) {
+        if let [expect, extend] = &chain(statement)[..]
+            && (expect.name, extend.name) == ("expect", "extend")
+            && let [open, ..] = extend.argument(0)
+            && open.is("{")
+        {
+            for matcher in tokens::split(tokens::inside(extend.argument(0), 0), &[","]) {
+                if matcher[0].is_any(&["toBe", "toEqual", "toStrictEqual", "toThrow", "toContain", "toMatch"])
+                {
+                    let message = format!(
+                        "`{}` is replaced, so tests that use it may not be able to fail.",
+                        matcher[0].text
+                    );
+                    self.tamper(AssertionCannotFail, message, matcher[0].text, line);
+                }
+            }
         }
     }
 

@@ -9,6 +9,23 @@ use crate::syntax::{Language, Node};
 use crate::tokens::{self, Kind, Link, Tokens, chain, mentions};
 
 const SWALLOWED: &str = "its failure is caught and dropped";
+/// How a test that checks an error in a handler makes sure that the handler is reached.
+const INSISTS_ON_ERROR: &[&str] = &[
+    "fail",
+    "unreachable",
+    "throw",
+    "raise",
+    "else",
+    "return",
+    "assertions",
+    "hasAssertions",
+    "plan",
+    "done",
+    "True",
+    "False",
+    "true",
+    "false",
+];
 pub(super) const CATCHES_ASSERTIONS: &[&str] = &["Exception", "BaseException", "AssertionError"];
 
 /// Where in the control flow a node stands.
@@ -315,11 +332,16 @@ impl<'o, 'a> Walker<'o, 'a> {
                 _ => false,
             }
         });
+        let start = self.body.steps.len();
+        let insists = mentions(self.whole, INSISTS_ON_ERROR);
         let gives_up = children.iter().skip(1).any(|handler| {
             mentions(handler.tokens(), &["return", "continue"])
                 && !callbacks::passes_failure_on(handler.tokens())
         });
         for (position, child) in children.into_iter().enumerate() {
+            let is_handler = matches!(child.kind(), "catch_clause" | "except_clause");
+            let is_optional = is_handler && !insists && self.count_checks(start) == 0;
+            let place = place.dead_if(is_optional, "the test passes if no error comes");
             self.walk(child, place.dead_if(position == 0 && swallows, SWALLOWED));
         }
         if gives_up { Leaves::Sometimes } else { Leaves::Never }
