@@ -18,7 +18,8 @@ impl<'a> Reader<'a> {
             let is_support =
                 source.iter().any(|part| *part != "vitest" && SUPPORT.iter().any(|word| part.contains(word)));
             let import = Import { source, is_support, line: statement.line() };
-            let names = statement.tokens().iter().filter(|token| token.kind == Kind::Name);
+            let keywords = ["import", "from", "as", "type", "const", "let", "var", "require"];
+            let names = statement.tokens().iter().filter(|it| it.kind == Kind::Name && !it.is_any(&keywords));
             self.suite.imported.extend(names.map(|name| (name.text, import.clone())));
         }
     }
