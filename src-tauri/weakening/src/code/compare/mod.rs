@@ -87,7 +87,12 @@ pub(super) fn compare<'x, 's, 'a>(
         change.lost_rows.retain(|row| !moved_rows.take(row));
     }
     let anything_lost = changes.iter().any(|change| !change.lost.is_empty() || !change.lost_rows.is_empty());
-    let gains = changes.iter().filter(|_| anything_lost).filter_map(Gain::of).collect();
+    // A test that went whole into another lost nothing, and must still be found there.
+    let any_gone = changes.iter().any(|change| change.after.is_none());
+    let may_take_over = |change: &&Change| {
+        anything_lost || any_gone && change.after.is_some_and(|it| it.test.role == Role::Test)
+    };
+    let gains = changes.iter().filter(may_take_over).filter_map(Gain::of).collect();
     let mut comparison = Comparison { surroundings, gains, found: Vec::new() };
     let mut gone = Vec::new();
     for change in changes {

@@ -28,6 +28,18 @@ impl<'a> Reader<'a> {
         }
     }
 
+    /// `process.on("exit", ...)` with a handler that sets the exit code to success.
+    pub(super) fn exit_handler(&mut self, statement: &Tokens, line: u32) {
+        let [process, on] = &tokens::chain(statement)[..] else { return };
+        let handler = on.argument(1);
+        let resets = handler.windows(3).any(|it| it[0].is("exitCode") && it[1].is("=") && it[2].is("0"));
+        let is_at_exit = on.argument(0).iter().any(|event| !event.text.starts_with("SIG"));
+        if process.name == "process" && is_at_exit && (resets || ends_with_success(handler)) {
+            let message = format!("{} ends the test run with success.", quote(&spell(statement)));
+            self.tamper(WeakeningCode::CommandWeakened, message, &spell(statement), line);
+        }
+    }
+
     /// `assert.equal = () => {}`, `TestCase.assertEqual = ...` and their kin.
     pub(super) fn replaced_assertions(&mut self, root: Node<'a>) {
         for (at, four) in

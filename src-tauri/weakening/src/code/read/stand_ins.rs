@@ -53,6 +53,7 @@ impl<'a> Reader<'a> {
                 _ => {
                     self.mocked_module(all, line);
                     self.replaced_matchers(all, line);
+                    self.exit_handler(all, line);
                 }
             }
         }

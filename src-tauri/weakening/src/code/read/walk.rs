@@ -233,7 +233,7 @@ impl<'o, 'a> Walker<'o, 'a> {
             return self.declare(name, function, place);
         }
         let is_method = function.kind() == "method_definition"
-            || mentions(function.field_tokens("parameters"), &["self"]);
+            || mentions(function.field_tokens("parameters"), &["self"]) && !name.starts_with("test");
         self.body.functions.extend((!name.is_empty() && !is_method).then_some((name, function.line())));
         let unused = !name.is_empty()
             && !is_method
