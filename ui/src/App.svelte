@@ -18,6 +18,7 @@
   import ProjectFrame from "./views/ProjectFrame.svelte";
   import Review from "./views/review/Review.svelte";
   import Settings from "./views/settings/Settings.svelte";
+  import Gallery from "./views/templates/Gallery.svelte";
   import Import from "./views/transfer/Import.svelte";
   import SetUp from "./views/welcome/SetUp.svelte";
   import Welcome from "./views/welcome/Welcome.svelte";
@@ -57,6 +58,10 @@
       {:else if route.page === "import"}
         {#key route}
           <Import folder={route.folder} source={route.source} />
+        {/key}
+      {:else if route.page === "templates"}
+        {#key route}
+          <Gallery {project} folder={route.folder} />
         {/key}
       {:else if route.page === "settings"}
         <Settings />

@@ -143,6 +143,18 @@ impl Shell {
         blocking(move || call(&open(&root, host)?)).await
     }
 
+    /// For a call that may need a signature, and files a request if it has none.
+    pub async fn signing_if_unlocked<T: Send + 'static>(
+        &self,
+        root: PathBuf,
+        call: impl FnOnce(&Project, Option<&Signer>) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        match self.signer() {
+            Ok(_) => self.signing(root, |project, signer| call(project, Some(signer))).await,
+            Err(_) => self.project(root, |project| call(project, None)).await,
+        }
+    }
+
     /// Like [`Self::project`], with the person's key.
     pub async fn signing<T: Send + 'static>(
         &self,

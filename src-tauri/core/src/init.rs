@@ -21,6 +21,7 @@ use crate::{
     project::{LOG, folder_name, read_up_to, replace_file},
     request::RequestView,
     stage::Ladder,
+    template::{self, StartOptions, Template},
 };
 
 const AGENTS: &str = "AGENTS.md";
@@ -38,6 +39,7 @@ pub(crate) const OWN_FILES: [(&str, &str); 2] = [
 #[derive(Clone, Debug, Default)]
 pub struct InitOptions {
     pub approver: Option<PublicKey>,
+    pub template: Option<StartOptions>,
 }
 
 /// What `init` would write.
@@ -79,6 +81,10 @@ pub struct Initialised {
 
 impl Project {
     pub fn preview_init(folder: &Path) -> Result<InitPreview> {
+        Self::preview_with(folder, None, &Ladder::default())
+    }
+
+    fn preview_with(folder: &Path, template: Option<&Template>, ladder: &Ladder) -> Result<InitPreview> {
         let root = dunce::canonicalize(folder).ok().filter(|root| root.is_dir()).ok_or_else(|| {
             Error::new(
                 ErrorCode::NoProject,
@@ -86,8 +92,7 @@ impl Project {
                 "Create it, or choose another.",
             )
         })?;
-        let ladder = Ladder::default();
-        let stage = parse_plan(&plan_bytes(&root)?, &ladder)?.current_stage.unwrap_or_default();
+        let stage = parse_plan(&plan_bytes(&root)?, ladder)?.current_stage.unwrap_or_default();
         let stage = ladder.stage(&stage).title.clone();
         let name = folder_name(&root);
         let present = |path: &str| root.join(path).symlink_metadata().is_ok();
@@ -100,8 +105,14 @@ impl Project {
             InitFile { path: path.into(), change, text }
         };
 
-        let mut files =
-            vec![file(PLAN, (!present(PLAN)).then(|| plan::draft(&name, readme(&root).as_deref(), &stage)))];
+        let prose = template.filter(|template| !template.code);
+        let draft = || {
+            prose.map_or_else(
+                || plan::draft(&name, readme(&root).as_deref(), &stage),
+                |it| it.draft_plan(&stage),
+            )
+        };
+        let mut files = vec![file(PLAN, (!present(PLAN)).then(draft))];
         let gates = match Config::load(&root, None)? {
             Some(config) => {
                 files.push(file(
@@ -110,6 +121,7 @@ impl Project {
                 ));
                 config.gates
             }
+            None if prose.is_some() || ladder.axes.is_empty() => Vec::new(),
             None => {
                 let gates = detect::gates(&root);
                 files.push(file(SPRAG_FILE, Some(detect::draft(&gates))));
@@ -123,14 +135,36 @@ impl Project {
         Ok(InitPreview { name, files, gates: gates.iter().map(GateSummary::of).collect(), stage })
     }
 
-    /// Safe to run again: it adds only what is missing.
-    pub fn init(folder: &Path, host: Host, options: InitOptions) -> Result<(Self, Initialised)> {
-        Self::init_as(Self::preview_init(folder)?, folder, host, options)
+    /// Makes a project in a new folder of that name within `parent`.
+    pub fn init_new(parent: &Path, name: &str, host: Host, options: InitOptions) -> Result<Self> {
+        let folder = parent.join(crate::text::required("name", &crate::text::slug(name))?);
+        if !parent.is_absolute() || folder.exists() {
+            let message = format!("{} exists already, or is no whole path.", folder.display());
+            return Err(Error::new(ErrorCode::BadInput, message, "Choose another name or place."));
+        }
+        options.template.iter().try_for_each(|start| template::admit(start, &folder, &host).map(drop))?;
+        fs::create_dir_all(&folder).at(&folder)?;
+        Ok(Self::init(&folder, host, options)?.0)
     }
 
-    /// Writes what the preview says.
+    /// Safe to run again: it adds only what is missing.
+    pub fn init(folder: &Path, host: Host, options: InitOptions) -> Result<(Self, Initialised)> {
+        let template =
+            options.template.as_ref().map(|start| template::admit(start, folder, &host)).transpose()?;
+        let known =
+            Self::exists(folder).then(|| Self::open(folder, host.clone()).and_then(|it| it.standing()));
+        let plan = plan_bytes(folder).unwrap_or_default();
+        // A plan that is there already and names a software stage keeps the project on that ladder.
+        let own = template.as_ref().and_then(Template::ladder).filter(|own| parse_plan(&plan, own).is_ok());
+        let ladder = known.and_then(Result::ok).map(|it| it.ladder).or(own.clone()).unwrap_or_default();
+        let preview = Self::preview_with(folder, template.as_ref(), &ladder)?;
+        Self::init_as(preview, own, folder, host, options)
+    }
+
+    /// Writes what the preview says. `own` is a template's ladder.
     pub(crate) fn init_as(
         mut preview: InitPreview,
+        own: Option<Ladder>,
         folder: &Path,
         host: Host,
         options: InitOptions,
@@ -150,18 +184,24 @@ impl Project {
         let created = project.journal.get::<Standing>(Standing::PREFIX)?.is_none()
             && project.journal.damaged()?.is_empty();
         if created {
-            let stage = Ladder::default().find_stage(&preview.stage)?.id.clone();
+            let stage = own.clone().unwrap_or_default().find_stage(&preview.stage)?.id.clone();
             let baseline = project.capture(&project.scan()?)?;
             let id = sprag_log::random_hex::<16>();
             writer.add::<Standing>(
                 Standing::PREFIX,
-                StandingEvent::Created { id, stage, ladder: None, baseline },
+                StandingEvent::Created { id, stage, ladder: own, baseline },
             )?;
             writer.commit()?;
         }
         drop(writer);
 
         let request = options.approver.map(|key| project.enrol(&key)).transpose()?.flatten();
+        if let Some(start) = options.template {
+            let name = Some(template::find(&start.template, project.host())?.name);
+            if project.tracks()?.iter().all(|track| track.about.template != name) {
+                project.start_template(&start, None)?;
+            }
+        }
         preview.stage.clone_from(&project.standing()?.current().title);
         let next = project.next()?;
         Ok((project, Initialised { created, preview, request, next }))

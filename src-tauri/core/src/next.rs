@@ -43,11 +43,11 @@ impl Next {
         Self::new(NextAction::Fix, format!("Fix the findings, then run `{command}` again."), Some(command))
     }
 
-    fn stop(text: impl Into<String>) -> Self {
+    pub(crate) fn stop(text: impl Into<String>) -> Self {
         Self::new(NextAction::Stop, text, None)
     }
 
-    fn wait(request: &Request, what: &str) -> Self {
+    pub(crate) fn wait(request: &Request, what: &str) -> Self {
         Self::new(
             NextAction::Wait,
             format!("Wait: only a person can {what}, in the app or with `sprag approve {}`.", request.id),
@@ -108,6 +108,9 @@ impl Situation<'_> {
     }
 
     pub fn readiness(&self) -> Result<Vec<Readiness>> {
+        if self.project.is_beside_the_ladder(&self.standing)? {
+            return Ok(Vec::new());
+        }
         self.project.readiness(&self.standing.ladder, self.standing.current(), &self.content)
     }
 
@@ -166,7 +169,9 @@ impl Situation<'_> {
         let rows = self.readiness()?;
         // Every change outdates a review, so one that has been given is renewed last.
         let missing = rows.iter().filter(|row| row.needs_work()).min_by_key(|row| row.reviewed);
-        if let Some(request) = project.waiting_request(Action::ADVANCE)?.filter(|_| missing.is_none()) {
+        if let Some(request) = project.waiting_request(Action::ADVANCE)?.filter(|_| missing.is_none())
+            && project.holding_the_stage(&self.standing)?.is_none()
+        {
             let granted = matches!(&request.ask.action, Action::Advance { to, retire, .. }
                 if project.usable_grant(&self.standing, to, &request.ask.reviews, !retire.is_empty())?.is_some());
             let advance = || {
@@ -197,6 +202,9 @@ impl Situation<'_> {
             planned.is_some() || (beyond_target.is_none() && (missing.is_some() || following.is_none()));
         if let Some(work) = named.filter(|_| has_work).or(planned.map(Work::Take)) {
             return open(work);
+        }
+        if let Some(next) = self.track_next(missing.is_some())? {
+            return Ok(Step::Other(next));
         }
 
         let stale = rows.iter().any(|row| row.state == AxisState::Stale);

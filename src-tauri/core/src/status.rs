@@ -20,6 +20,8 @@ pub struct Status {
     pub arrival: Arrival,
     pub target: Option<String>,
     pub ladder: Vec<Rung>,
+    /// The active one.
+    pub track: crate::track::TrackView,
     pub packet: Option<PacketView>,
     /// The present stage's axes.
     pub readiness: Vec<Readiness>,
@@ -64,6 +66,7 @@ impl Project {
                 .iter()
                 .map(|stage| Rung { id: stage.id.clone(), title: stage.title.clone() })
                 .collect(),
+            track: self.track(None)?,
             packet: packet.transpose()?,
             readiness: situation.readiness()?,
             overdue: self.overdue()?,

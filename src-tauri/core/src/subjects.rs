@@ -27,6 +27,11 @@ const KINDS: &[Kind] = &[
     Kind::of::<crate::rules::Measurement>(),
     Kind::of::<crate::rules::Sitting>(),
     Kind::of::<crate::track::Track>(),
+    Kind::of::<crate::template::Blueprint>(),
+    Kind::of::<crate::program::Member>(),
+    Kind::of::<crate::program::RollUp>(),
+    Kind::of::<crate::program::Subscription>(),
+    Kind::of::<crate::catalog::Pin>(),
 ];
 
 struct Kind {

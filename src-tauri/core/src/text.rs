@@ -55,6 +55,12 @@ pub(crate) fn markdown(text: &str) -> String {
     line
 }
 
+/// Lower case with hyphens, for an id or a file's name.
+pub fn slug(text: &str) -> String {
+    let lower = text.to_lowercase();
+    Vec::from_iter(lower.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty())).join("-")
+}
+
 /// The first few items, and how many more there are.
 pub fn some_of<T: AsRef<str>>(items: &[T]) -> String {
     const SHOWN: usize = 5;

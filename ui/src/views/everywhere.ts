@@ -4,6 +4,7 @@ import {
   Folder,
   FolderOpen,
   Inbox,
+  LayoutTemplate,
   Search,
   Settings,
   Signature,
@@ -19,7 +20,7 @@ import { workspace } from "$lib/state/workspace.svelte";
 
 /** The actions of every screen. The native menu names some of them by id. */
 export function everywhere(openPalette: () => void): Action[] {
-  const goTo = (page: "inbox" | "settings") => () => router.go({ page });
+  const goTo = (page: "inbox" | "settings" | "templates") => () => router.go({ page });
   const pick = () => attempt(() => workspace.pick());
   return [
     ...waitingRequests(workspace.projects).map(({ project, item: request }) => ({
@@ -64,6 +65,13 @@ export function everywhere(openPalette: () => void): Action[] {
       icon: FolderOpen,
       keys: "Mod+O",
       run: pick,
+    },
+    {
+      id: "templates",
+      title: "Start from a template",
+      group: "Sprag",
+      icon: LayoutTemplate,
+      run: goTo("templates"),
     },
     { id: "open-demo", title: "Open the demo project", group: "Sprag", icon: Sparkles, run: openDemo },
     {

@@ -11,11 +11,14 @@ mod key;
 mod ledger;
 mod loops;
 mod mailbox;
+mod packets;
 mod plan;
+mod programs;
 mod projects;
 mod requests;
 mod rules;
 mod timeline;
+mod tracks;
 mod transfer;
 mod updates;
 mod window;
@@ -85,10 +88,36 @@ pub fn all() -> Builder<Wry> {
             mailbox::allow_letter,
             mailbox::held_letters,
             mailbox::refuse_letter,
+            packets::add_packet,
+            packets::backlog,
+            packets::board,
+            packets::drop_idea,
+            packets::drop_packet,
+            packets::edit_packet,
+            packets::keep_idea,
+            packets::move_packet,
+            packets::packet_detail,
+            packets::packet_form,
+            packets::plan_from_file,
+            packets::promote_idea,
+            packets::reopen_packet,
             plan::plan,
             plan::revoke_grant,
             plan::save_plan,
             plan::sign_grant,
+            programs::check_tool,
+            programs::move_member,
+            programs::pin_tool,
+            programs::portfolio,
+            programs::pull_shared,
+            programs::remove_tool,
+            programs::roll_up,
+            programs::spawn_member,
+            programs::subscribe,
+            programs::subscriptions,
+            programs::take_tool,
+            programs::tools,
+            programs::unsubscribe,
             projects::build_demo,
             projects::forget_project,
             projects::mark_looked,
@@ -115,6 +144,17 @@ pub fn all() -> Builder<Wry> {
             transfer::import_into,
             transfer::preview_import,
             transfer::save_export,
+            tracks::add_track,
+            tracks::answer_questions,
+            tracks::archive_track,
+            tracks::documents_folder,
+            tracks::save_template,
+            tracks::start_project,
+            tracks::start_template,
+            tracks::switch_track,
+            tracks::templates,
+            tracks::track_questions,
+            tracks::tracks,
             updates::check_for_update,
             updates::install_update,
             updates::installation,

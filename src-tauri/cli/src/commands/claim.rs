@@ -14,6 +14,14 @@ use crate::error::{Exit, Result};
 ///   lacks PATH PHRASE...         words PATH MIN [MAX]
 ///   sections PATH HEADING...     rows PATH MIN [COLUMN...]
 ///   files FOLDER MIN             exits CODE COMMAND [TEXT]
+///   edited PATH ORIGINAL PERCENT unlike PATH OTHER PERCENT
+///
+/// Forms for a table (CSV, TSV or Markdown), where ROWS is `COLUMN is|is-not VALUE...`:
+///   every PATH COLUMN TEST [where ROWS]      some PATH ROWS
+///   total PATH COLUMN MAX                    lists PATH COLUMN FOLDER
+/// TEST is one of:
+///   is VALUE...    is-not VALUE...    filled    unique    between LOW HIGH    file
+///   in TABLE COLUMN [having ROWS]    quoted-in PATH    quoted-from COLUMN    hashed COLUMN
 ///
 /// Examples:
 ///   sprag claim sections report.md Summary Risks

@@ -4,7 +4,8 @@ use crate::show;
 
 /// Give a packet up
 ///
-/// Its changes stay in the files, and whatever they weakened still needs a waiver.
+/// Its changes stay in the files, and whatever they weakened still needs a waiver. A template's
+/// packet or a critical one is the person's to drop: without --key this files a request and exits 4.
 ///
 /// Examples:
 ///   sprag drop "Search by tag exists already"
@@ -18,12 +19,18 @@ pub struct Args {
     /// A planned or blocked packet, in place of the open one
     #[arg(long, value_name = "ID")]
     packet: Option<String>,
+    #[command(flatten)]
+    key: crate::key::Key,
 }
 
 pub fn run(args: Args, context: &Context) -> Result<Exit> {
     show::left(
         context,
         "Dropped",
-        &context.project()?.drop_packet(args.packet.as_deref(), &args.reason.join(" "))?,
+        &context.project()?.drop_packet(
+            args.packet.as_deref(),
+            &args.reason.join(" "),
+            args.key.named()?.as_ref(),
+        )?,
     )
 }

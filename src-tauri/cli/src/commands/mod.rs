@@ -44,6 +44,7 @@ mod note;
 mod output;
 mod packet;
 mod policy;
+mod program;
 mod redact;
 mod reject;
 mod repair;
@@ -52,10 +53,13 @@ mod review;
 mod rule;
 mod run;
 mod send;
+mod share;
 mod signature;
 mod status;
 mod suggestion;
+mod template;
 mod timeline;
+mod tool;
 mod track;
 mod uninstall;
 mod update;
@@ -139,6 +143,10 @@ pub static TOPICS: &[(&str, &[Entry])] = &[
         command!("track", track),
         command!("later", later),
         command!("backlog", backlog),
+        command!("template", template),
+        command!("program", program),
+        command!("share", share),
+        command!("tool", tool),
     ]),
     ("Agents", &[
         command!("drive", drive),

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use serde_json::json;
-use sprag_core::packet::{PacketDraft, PacketOptions, PacketView, Risk};
+use sprag_core::packet::{PacketDraft, PacketOptions, PacketView, Record, Risk};
 use sprag_core::text;
 
 use crate::context::Context;
@@ -46,7 +46,7 @@ enum Verb {
     ///   {"title": "Search notes", "after": ["store"], "risk": "elevated", "scope": ["src/**"]}
     /// ]}
     ///
-    /// Also: detail, claims, confirm, phase, stage, tools, readOnly.
+    /// Also: detail, claims, confirm, phase, stage, tools, records, seals, readOnly.
     #[command(verbatim_doc_comment)]
     Plan {
         /// The file, or - for the standard input
@@ -56,6 +56,8 @@ enum Verb {
         track: Option<String>,
     },
     /// Change a packet that has not been opened; lists are added to unless cleared
+    ///
+    /// An edit that asks less of the packet is the person's: without --key it files a request and exits 4.
     Edit {
         /// The packet's id
         id: String,
@@ -69,6 +71,16 @@ enum Verb {
         terms: Terms,
         #[command(flatten)]
         place: Place,
+        #[command(flatten)]
+        key: crate::key::Key,
+    },
+    /// Plan a finished packet again
+    Reopen {
+        /// The packet's id
+        id: String,
+        /// Why it no longer holds
+        #[arg(required = true)]
+        reason: Vec<String>,
     },
     /// Change a planned packet's place in the order
     Move {
@@ -120,6 +132,13 @@ pub struct Terms {
     /// A tool that the agent must have
     #[arg(long, value_name = "TOOL")]
     needs: Vec<String>,
+    /// What must be on record by its end: read-back for a change to an outside system, decision,
+    /// anti-pattern, lesson, member or roll-up
+    #[arg(long, value_name = "KIND")]
+    records: Vec<Record>,
+    /// A file that no other packet may change once this one is done
+    #[arg(long, value_name = "FILE")]
+    seal: Vec<String>,
 }
 
 #[derive(clap::Args)]
@@ -143,6 +162,8 @@ enum List {
     Confirm,
     Scope,
     Needs,
+    Records,
+    Seals,
 }
 
 impl Terms {
@@ -155,6 +176,8 @@ impl Terms {
         options.read_only |= self.read_only;
         options.detail = self.detail.or(options.detail.take());
         options.risk = self.risk.unwrap_or(options.risk);
+        options.records.extend(self.records);
+        options.seals.extend(self.seal);
         options.tools.extend(self.needs);
     }
 }
@@ -183,6 +206,8 @@ impl List {
             Self::Claims => options.claims.clear(),
             Self::Confirm => options.confirm.clear(),
             Self::Scope => (options.scope, options.read_only) = (Vec::new(), false),
+            Self::Records => options.records.clear(),
+            Self::Seals => options.seals.clear(),
             Self::Needs => options.tools.clear(),
         }
     }
@@ -225,15 +250,21 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
                 show::next(page, &next);
             })
         }
-        Verb::Edit { id, title, clear, terms, place } => {
+        Verb::Edit { id, title, clear, terms, place, key } => {
             let change = |draft: &mut PacketDraft| {
                 draft.title = title.unwrap_or(std::mem::take(&mut draft.title));
                 clear.iter().for_each(|list| list.clear(&mut draft.options));
                 terms.add_to(&mut draft.options);
                 place.add_to(&mut draft.options);
             };
-            show_one("Edited", project.edit_packet(&id, change)?)
+            let edit = project.edit_packet(&id, change, key.named()?.as_ref())?;
+            context.output.show(&edit, |page| match &edit.request {
+                Some(request) => show::request_line(page.put(Tone::Plain, "Asked the person: "), request),
+                None => show::packet_line(page.put(Tone::Plain, "Edited "), &edit.packet),
+            })?;
+            return Ok(edit.ending());
         }
+        Verb::Reopen { id, reason } => show_one("Reopened", project.reopen_packet(&id, &reason.join(" "))?),
         Verb::Move { id, before } => show_one("Moved", project.move_packet(&id, before.as_deref())?),
         Verb::List { ready } => {
             let packets = if ready { project.ready_packets(u32::MAX)? } else { project.packets()? };

@@ -33,7 +33,12 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
     Ok(Exit::Fine)
 }
 
+/// Of the stage's axes, or where there are none, of the track's packets.
 fn proven(status: &Status) -> String {
+    if status.readiness.is_empty() {
+        let packets = status.track.packets;
+        return format!("{}/{}", packets.done, packets.done + packets.unfinished());
+    }
     let proven = status.readiness.iter().filter(|row| row.state == AxisState::Proven).count();
     format!("{proven}/{}", status.readiness.len())
 }
@@ -85,6 +90,14 @@ fn full(page: &mut Page, status: &Status) {
             .map(|target| format!(", with {} as its target", status.title_of(target)))
             .unwrap_or_default(),
     );
+    if status.track.id != sprag_core::track::MAIN {
+        let (title, packets) = (text::clip(&status.track.about.title, 120), status.track.packets);
+        page.line(format_args!(
+            "Track: {title}, {} of {} packets done",
+            packets.done,
+            packets.done + packets.unfinished()
+        ));
+    }
     for grant in &status.grants {
         page.line(format_args!(
             "It may advance by itself up to {} until {}.",
@@ -104,7 +117,9 @@ fn full(page: &mut Page, status: &Status) {
         show::citations(page, &packet.cites);
         show::findings(page, &packet.findings);
     }
-    show::heading(page, format_args!("Readiness {}", proven(status)));
-    show::readiness(page, &status.readiness);
+    if !status.readiness.is_empty() {
+        show::heading(page, format_args!("Readiness {}", proven(status)));
+        show::readiness(page, &status.readiness);
+    }
     show::next(page, &status.next);
 }

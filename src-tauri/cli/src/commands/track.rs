@@ -1,6 +1,6 @@
 use serde_json::json;
 use sprag_core::text;
-use sprag_core::track::{NewTrack, TrackState, TrackView};
+use sprag_core::track::{NewTrack, TrackChange, TrackState, TrackView};
 
 use crate::context::Context;
 use crate::error::{Exit, Result};
@@ -92,7 +92,11 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
         }
         Verb::Archive { track, summary } => project.archive_track(track.as_deref(), summary.as_deref())?,
     };
-    context.output.show(&change, |page| {
+    show_change(context, &change)
+}
+
+pub fn show_change(context: &Context, change: &TrackChange) -> Result<Exit> {
+    context.output.show(change, |page| {
         table(page, std::slice::from_ref(&change.track));
         if let Some(request) = &change.request {
             show::request_line(page.put(Tone::Plain, "Asked the person: "), request);

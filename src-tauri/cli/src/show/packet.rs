@@ -62,8 +62,10 @@ pub fn briefed(context: &Context, briefed: &Briefed) -> Result<Exit> {
 
 pub fn left(context: &Context, verb: &str, left: &Left) -> Result<Exit> {
     context.output.show(left, |page| {
-        page.put(Tone::Warning, format_args!("{verb} "));
-        packet_line(page, &left.packet);
+        match &left.request {
+            Some(request) => super::request_line(page.put(Tone::Plain, "Asked the person: "), request),
+            None => packet_line(page.put(Tone::Warning, format_args!("{verb} ")), &left.packet),
+        }
         if let Some(waits_on) = &left.waits_on {
             page.put(Tone::Plain, "Opened the loop ")
                 .put(Tone::Accent, &waits_on.id)
@@ -71,5 +73,5 @@ pub fn left(context: &Context, verb: &str, left: &Left) -> Result<Exit> {
         }
         super::next(page, &left.next);
     })?;
-    Ok(Exit::Fine)
+    Ok(if left.request.is_some() { Exit::Waiting } else { Exit::Fine })
 }

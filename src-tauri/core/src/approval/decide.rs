@@ -240,6 +240,9 @@ impl Project {
                     .add::<Standing>(Standing::PREFIX, StandingEvent::Revoked { grant: grant.id.clone() })?;
             }
         }
+        if verdict == Verdict::Approved {
+            self.enact(writer, &action, signer)?;
+        }
         let statement = Statement {
             project: standing.ids[0].clone(),
             parents: writer.parents(Standing::PREFIX)?,

@@ -347,6 +347,12 @@ impl Standing {
             }
             Action::SignOff { packet } => self.signed_off.extend(digest.map(|digest| (packet, digest))),
             Action::SwitchTrack { to, .. } => (self.track, self.track_chosen) = (to, true),
+            // These take effect in their own subjects, through `enact`.
+            Action::EditPacket { .. }
+            | Action::DropPacket { .. }
+            | Action::Answer { .. }
+            | Action::Spawn { .. }
+            | Action::Retire { .. } => {}
             Action::Enrol { key } => {
                 self.enrol(PublicKey::parse(&key).map_err(|_| Flaw::BadSignature)?, time, None)
             }

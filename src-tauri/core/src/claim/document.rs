@@ -61,16 +61,27 @@ pub fn missing_sections<'a>(markdown: &str, wanted: &'a [String]) -> Vec<&'a str
     wanted.iter().map(String::as_str).filter(|name| !filled.contains(&label(name))).collect()
 }
 
-fn is_blank(text: &str) -> bool {
+pub fn is_blank(text: &str) -> bool {
     matches!(plain(text).trim_matches(|c: char| c.is_ascii_punctuation() || c == ' '), "" | "todo" | "tbd")
 }
 
 /// How many rows stand under a header with these columns. A row that leaves one blank is an error.
 pub fn filled_rows(path: &str, text: &str, columns: &[String]) -> Result<usize, String> {
+    let rows = rows(path, text, columns)?;
+    for (number, row) in (1..).zip(&rows) {
+        if let Some(column) = row.iter().position(|cell| is_blank(cell)) {
+            return Err(format!("leaves “{}” blank in row {number} of its table", columns[column]));
+        }
+    }
+    Ok(rows.len())
+}
+
+/// The cells under these columns, from every table that has them all.
+pub fn rows(path: &str, text: &str, columns: &[String]) -> Result<Table, String> {
     let is_markdown = [".md", ".markdown"].iter().any(|ending| path.to_lowercase().ends_with(ending));
     let tables = if is_markdown { markdown_tables(text) } else { vec![delimited(text)] };
     let wanted = Vec::from_iter(columns.iter().map(|name| label(name)));
-    let mut total = None;
+    let mut total: Option<Table> = None;
     for mut table in tables {
         table.retain(|row| row.iter().any(|cell| !cell.trim().is_empty()));
         // A title may stand above the header.
@@ -81,13 +92,9 @@ pub fn filled_rows(path: &str, text: &str, columns: &[String]) -> Result<usize, 
             Some((at, places.collect::<Option<Vec<_>>>()?)).filter(|_| Some(width(row)) == widest)
         });
         let Some((at, places)) = header else { continue };
-        for (number, row) in table[at + 1..].iter().enumerate() {
-            let blank = places.iter().position(|place| row.get(*place).is_none_or(|cell| is_blank(cell)));
-            if let Some(column) = blank {
-                return Err(format!("leaves “{}” blank in row {} of its table", columns[column], number + 1));
-            }
-        }
-        *total.get_or_insert(0) += table.len() - at - 1;
+        let cells =
+            |row: &Vec<String>| places.iter().map(|at| row.get(*at).cloned().unwrap_or_default()).collect();
+        total.get_or_insert_default().extend(table[at + 1..].iter().map(cells));
     }
     total.ok_or_else(|| match columns {
         [] => "has no table".into(),

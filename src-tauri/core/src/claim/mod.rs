@@ -3,8 +3,10 @@
 //! A claim is tried as the command `sprag claim WORDS...`, which Sprag answers without starting a process.
 //! So its result is evidence like any other, and serves criteria, axes and approvals alike.
 
-mod document;
+mod compare;
+pub(crate) mod document;
 mod replay;
+mod table;
 mod test;
 mod words;
 
@@ -13,6 +15,7 @@ use specta::Type;
 use sprag_gates::Command;
 
 pub use self::replay::{ClaimOutcome, ClaimsAudit, TriedClaim};
+pub use self::table::{CellTest, RowFilter, TableTest};
 pub(crate) use self::test::sha256_of;
 use crate::{
     Error, ErrorCode, Project, Result,
@@ -67,6 +70,22 @@ pub enum Claim {
         path: String,
         min: u32,
     },
+    Table {
+        path: String,
+        test: TableTest,
+    },
+    /// At most this share of the original's lines was changed.
+    Edited {
+        path: String,
+        original: String,
+        percent: u32,
+    },
+    /// The two share at most this much of their wording.
+    Unlike {
+        path: String,
+        other: String,
+        percent: u32,
+    },
     /// A shell line.
     Exits {
         command: String,
@@ -106,6 +125,13 @@ impl Claim {
                 )
             }
             Self::Files { path, min } => format!("`{path}` holds at least {}", count(min, "file")),
+            Self::Table { path, test } => test.describe(path),
+            Self::Edited { path, original, percent } => {
+                format!("`{path}` changes at most {percent}% of the lines of `{original}`")
+            }
+            Self::Unlike { path, other, percent } => {
+                format!("`{path}` shares at most {percent}% of its wording with `{other}`")
+            }
             Self::Exits { command, code, prints } => {
                 let prints = prints.as_ref().map(|text| format!(" and prints “{text}”"));
                 format!("`{command}` exits {code}{}", prints.unwrap_or_default())
@@ -147,6 +173,14 @@ impl Claim {
         if let Some(path) = self.path_mut() {
             *path = inside_project(cwd, path)?;
         }
+        let other = match &mut self {
+            Self::Table { test, .. } => test.other_path_mut(),
+            Self::Edited { original: other, .. } | Self::Unlike { other, .. } => Some(other),
+            _ => None,
+        };
+        if let Some(path) = other {
+            *path = inside_project(cwd, path)?;
+        }
         Ok(self)
     }
 
@@ -160,6 +194,9 @@ impl Claim {
             | Self::Words { path, .. }
             | Self::Sections { path, .. }
             | Self::Rows { path, .. }
+            | Self::Table { path, .. }
+            | Self::Edited { path, .. }
+            | Self::Unlike { path, .. }
             | Self::Files { path, .. } => Some(path),
             Self::Exits { .. } => None,
         }
@@ -171,7 +208,7 @@ impl Claim {
 }
 
 /// The path from the project's root, with forward slashes.
-fn inside_project(cwd: Option<&str>, path: &str) -> Result<String> {
+pub(crate) fn inside_project(cwd: Option<&str>, path: &str) -> Result<String> {
     let outside = || {
         let message = format!("A claim is about a file in the project, and “{path}” is none.");
         Error::new(ErrorCode::BadInput, message, "Give a relative path, or use a command: exits 0 COMMAND.")

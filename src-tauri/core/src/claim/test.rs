@@ -22,7 +22,7 @@ use crate::{
 const MAX_TEXT_BYTES: usize = 32 << 20;
 
 /// Why the claim does not hold.
-type Verdict<T = ()> = std::result::Result<T, String>;
+pub(crate) type Verdict<T = ()> = std::result::Result<T, String>;
 
 impl Project {
     /// The run of `sprag claim ...`.
@@ -107,12 +107,15 @@ impl Project {
                 let files = count_files(self.locate(path)?, *min as usize);
                 require(files >= *min as usize, format!("{path} holds {}", text::count(files, "file")))
             }
+            Claim::Table { path, test } => self.try_table(path, test),
+            Claim::Edited { path, original, percent } => self.try_edited(path, original, *percent),
+            Claim::Unlike { path, other, percent } => self.try_unlike(path, other, *percent),
             Claim::Exits { .. } => unreachable!("a command is run, not read"),
         }
     }
 
     /// A claim from the log must not become a way to read the rest of the machine.
-    fn locate(&self, path: &str) -> Verdict<PathBuf> {
+    pub(super) fn locate(&self, path: &str) -> Verdict<PathBuf> {
         let found =
             dunce::canonicalize(self.root.join(path)).map_err(|_| format!("{path} does not exist"))?;
         if found.starts_with(&self.root) {
@@ -122,11 +125,11 @@ impl Project {
         }
     }
 
-    fn locate_file(&self, path: &str) -> Verdict<PathBuf> {
+    pub(crate) fn locate_file(&self, path: &str) -> Verdict<PathBuf> {
         Some(self.locate(path)?).filter(|found| found.is_file()).ok_or_else(|| format!("{path} is no file"))
     }
 
-    fn text_of(&self, path: &str) -> Verdict<String> {
+    pub(crate) fn text_of(&self, path: &str) -> Verdict<String> {
         let bytes = read_up_to(&self.locate_file(path)?, MAX_TEXT_BYTES).map_err(|error| error.message)?;
         match bytes.unwrap_or_default() {
             bytes if bytes.len() > MAX_TEXT_BYTES => {

@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use sprag_gates::Command;
 
-use super::Claim;
+use super::{Claim, TableTest};
 use crate::{Error, ErrorCode, Result};
 
 const PROGRAM: [&str; 2] = ["sprag", "claim"];
@@ -37,7 +37,13 @@ impl Claim {
                 code: first.parse().ok()?,
                 prints: prints.first().cloned(),
             },
-            _ => return None,
+            ("edited", [original, percent]) => {
+                Self::Edited { path, original: original.clone(), percent: percent.parse().ok()? }
+            }
+            ("unlike", [other, percent]) => {
+                Self::Unlike { path, other: other.clone(), percent: percent.parse().ok()? }
+            }
+            _ => Self::Table { path, test: TableTest::read(kind, rest)? },
         })
     }
 
@@ -54,11 +60,19 @@ impl Claim {
             Self::Sections { path, headings } => ("sections", path, headings),
             Self::Rows { path, min, columns } => ("rows", path, [vec![min.to_string()], columns].concat()),
             Self::Files { path, min } => ("files", path, vec![min.to_string()]),
+            Self::Table { path, test } => (test.words().0, path, test.words().1),
+            Self::Edited { path, original, percent } => ("edited", path, vec![original, percent.to_string()]),
+            Self::Unlike { path, other, percent } => ("unlike", path, vec![other, percent.to_string()]),
             Self::Exits { command, code, prints } => {
                 ("exits", code.to_string(), [command].into_iter().chain(prints).collect())
             }
         };
         [kind.into(), first].into_iter().chain(rest).collect()
+    }
+
+    /// The line that reads back as this claim.
+    pub fn line(&self) -> String {
+        shlex::try_join(self.words().iter().map(String::as_str)).unwrap_or_default()
     }
 
     pub(super) fn command(&self) -> Command {
@@ -89,7 +103,7 @@ fn unreadable() -> Error {
         "That is not a claim that Sprag can read.",
         "Write one of: exists PATH, absent PATH, hash PATH SHA256, contains PATH TEXT, lacks PATH PHRASE..., \
          words PATH MIN [MAX], sections PATH HEADING..., rows PATH MIN [COLUMN...], files FOLDER MIN, \
-         exits CODE COMMAND [TEXT].",
+         exits CODE COMMAND [TEXT]. `sprag help claim` has those for tables.",
     )
 }
 
@@ -110,6 +124,14 @@ mod tests {
             "sections a One Two",
             "rows a 3 Name",
             "files a 2",
+            "every a Kind is x y where Done is-not no",
+            "every a Id in b Key having Open is yes where Kind is x",
+            "every a File hashed Sum",
+            "some a Kind is x",
+            "total a Cost 9",
+            "lists a File b",
+            "edited a b 30",
+            "unlike a b 30",
             "exits 1 'make test' failed",
         ] {
             let claim: Claim = line.parse().unwrap();

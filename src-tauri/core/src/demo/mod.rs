@@ -72,6 +72,11 @@ impl Agent {
         self.write(&[source!("notes/__main__.py"), source!("tests/test_cli.py")])?;
         self.complete(true)?;
 
+        let (name, breakdown) = source!("breakdown.toml");
+        self.project()?
+            .add_packets(None, crate::packet::PacketDraft::parse_all(name, breakdown.as_bytes())?)?;
+        self.project()?.later("Remind me of a note on a given day")?;
+
         self.prove("core_ux", "tests.test_cli")?;
         self.remember()?;
         self.prove("validation_coverage", "discover")?;
@@ -159,7 +164,7 @@ mod tests {
         let project = Project::open(&Project::demo(parent.path(), host.clone()).unwrap(), host).unwrap();
         assert_eq!(
             Vec::from_iter(project.packets().unwrap().iter().map(|it| it.state)),
-            [PacketState::Done; 3]
+            [&[PacketState::Done; 3][..], &[PacketState::Planned; 5]].concat()
         );
 
         let signer = crate::Signer::generate().unwrap();

@@ -123,7 +123,7 @@ impl Project {
                         .unmapped
                         .push(format!("{path} was left as it is. `sprag init` adds Sprag's part to it."));
                 }
-                Self::init_as(preview, root, host, InitOptions::default())?.0
+                Self::init_as(preview, None, root, host, InitOptions::default())?.0
             }
             false => Self::open(root, host)?,
         };

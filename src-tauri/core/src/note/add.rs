@@ -88,7 +88,7 @@ impl Project {
         self.commit_note(writer, &id)
     }
 
-    fn supersede(
+    pub(crate) fn supersede(
         &self,
         writer: &mut Writer,
         id: &str,

@@ -230,6 +230,9 @@ impl Subject for Note {
     fn tags(&self) -> Vec<String> {
         let Body { kind, files, cites, claim, packet, .. } = &self.body;
         let mut tags = Vec::from_iter(self.origin.as_ref().map(Origin::tag));
+        tags.extend(
+            crate::program::shared_topics(&self.body.tags).next().map(|_| crate::program::SHARED.into()),
+        );
         if !self.current {
             return tags;
         }

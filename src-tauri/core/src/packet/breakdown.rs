@@ -134,7 +134,7 @@ impl Project {
                 title: text::required("title", &draft.title)?,
                 track: track.map(Into::into),
                 after,
-                ..self.unlinked_brief(&standing, &draft.options)?
+                ..self.unlinked_brief(&standing, &draft.options, self.cwd.as_deref())?
             };
             // The writer would refuse a secret too, but only once the entries before it are written.
             self.privacy.admit(&mut serde_json::to_value(&brief).expect("a brief is plain data"))?;

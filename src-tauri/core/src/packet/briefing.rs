@@ -47,11 +47,12 @@ impl Situation<'_> {
             .map(|target| format!(", on the way to {}", self.standing.ladder.stage(target).title));
         let target = target.filter(|_| self.target() != Some(&stage.id));
 
+        let staged = !self.project.is_beside_the_ladder(&self.standing)?;
         let work = [
             Some(packet.brief.title.clone()),
             packet.brief.detail.clone(),
             labelled("Why it is back", &packet.reason),
-            Some(format!("At {}{}: {}", stage.title, target.unwrap_or_default(), stage.work)),
+            staged.then(|| format!("At {}{}: {}", stage.title, target.unwrap_or_default(), stage.work)),
         ];
         let context = [
             labelled("Product", &plan.product),
@@ -67,7 +68,7 @@ impl Situation<'_> {
                 .then(|| format!("Change nothing outside: {}", packet.brief.scope.join(", "))),
             labelled("Non-goals", &plan.non_goals),
             labelled("Constraints", &plan.constraints),
-            (!stage.avoid.is_empty()).then(|| format!("Not at this stage: {}", stage.avoid)),
+            (staged && !stage.avoid.is_empty()).then(|| format!("Not at this stage: {}", stage.avoid)),
             Some("Weaken no test, gate or plan limit: that takes a person's signature.".into()),
         ];
         let then = [
@@ -79,10 +80,12 @@ impl Situation<'_> {
             Section::new("Overdue", overdue),
             Section::new("Do", work.into_iter().flatten()),
             Section::new("Fix first", findings.map(|finding| finding.message.clone())),
+            Section::new("The track", self.project.track_lines(packet.brief.track.as_deref())?),
             Section::new("The plan (plan.md)", context.into_iter().flatten()),
             Section::new("Do not", limits.into_iter().flatten()),
             self.rules_section()?,
             Section::new("Known already (`sprag ledger WORDS` finds more)", self.project.notes_for(packet)?),
+            Section::new("Tools at hand (`sprag tool run NAME`)", self.project.tools_for(packet)?),
             Section::new("How it is checked", self.checks(packet)),
             Section::new("Next", then),
         ];
@@ -110,6 +113,14 @@ impl Situation<'_> {
                 }
                 Means::Person { text } => format!("A person must confirm: {text}"),
             }));
+        if !packet.brief.asks.is_empty() {
+            let asks = packet.brief.asks.join(", ");
+            lines.insert(
+                0,
+                format!("Get the person's answers, and record them with `sprag template answer`: {asks}"),
+            );
+        }
+        lines.extend(packet.brief.records.iter().map(|record| record.demand().into()));
         let gates = Vec::from_iter(
             self.standing.checks.gates.iter().map(|gate| format!("{} (`{}`)", gate.name, gate.command)),
         );

@@ -91,6 +91,7 @@ impl Project {
                     evidence,
                     noted: report.noted.clone(),
                     next,
+                    sealed: self.seals_of(&packet),
                 })
             }
             None => {

@@ -88,7 +88,9 @@ impl Project {
                 || (latest.is_some_and(|it| it.run.passed())
                     && self.journal.reread::<Evidence>(&evidence.id)?.run.passed());
         }
-        let needs_person = !signed_off && (wants_word || (sign_off && !proof_ran));
+        let unread = packet.lacks_read_back(earlier.iter().map(|it| &it.run).chain(&runs), &content.digest);
+        findings.extend(self.unmet_duties(packet, !unread || signed_off || sign_off)?);
+        let needs_person = !signed_off && (wants_word || (sign_off && (unread || !proof_ran)));
         if all_passed && !proof_ran && !signed_off && !needs_person && report.blocking.is_empty() {
             findings.push(Finding::new(FindingCode::NoProof, "proof", "Nothing that could fail has passed on these files.").with_hint(
                 "Prove the work with `sprag verify -- COMMAND`. If no command can, ask the person: `sprag complete --sign-off`.",

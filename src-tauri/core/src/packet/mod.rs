@@ -1,9 +1,11 @@
 //! Packets: one unit of work for one sitting, done or not.
 
+mod board;
 mod breakdown;
 mod briefing;
 mod complete;
 mod criterion;
+mod duty;
 mod edit;
 mod judge;
 mod leave;
@@ -18,13 +20,17 @@ use serde::{Deserialize, Serialize};
 use specta::Type;
 use sprag_gates::tree::Baseline;
 
+pub use board::{Board, Card};
 pub use breakdown::MAX_PACKETS;
 pub(crate) use breakdown::Prepared;
 pub use breakdown::{Imported, PacketDraft, Planned};
 pub use complete::{CompleteOptions, Completion};
 pub use criterion::{Criterion, Means};
+pub use duty::Record;
+pub use edit::Edit;
 pub use leave::Left;
 pub use open::{Briefed, RunOptions};
+pub(crate) use order::{dependencies_first, rank};
 pub use planned::{PacketOptions, Risk};
 pub use scope::Scope;
 pub use view::{CriterionKind, CriterionState, CriterionView, PacketDetail, PacketView};
@@ -78,6 +84,15 @@ pub struct Brief {
     pub risk: Risk,
     /// What the agent must be able to use.
     pub tools: Vec<String>,
+    pub records: Vec<Record>,
+    /// Files that no other packet may change once this one is done.
+    pub seals: Vec<String>,
+    /// Its criteria are not tried again when a stage is left.
+    pub once: bool,
+    /// Its key in its track's template.
+    pub step: Option<String>,
+    /// The template's questions that have to be answered first.
+    pub asks: Vec<String>,
     pub criteria: Vec<Criterion>,
     /// Globs that its changes must stay within; none means anywhere.
     pub scope: Vec<String>,
@@ -108,6 +123,9 @@ pub struct Acceptance {
     /// Weakenings that were doubtful or waived, for the stage's review.
     pub noted: Vec<Weakened>,
     pub next: Option<String>,
+    /// The hash of each file that it seals.
+    #[serde(default)]
+    pub sealed: std::collections::BTreeMap<String, String>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -121,6 +139,9 @@ pub enum PacketEvent {
     /// Holds only before work has begun.
     #[serde(rename = "packet.edited")]
     Edited(Brief),
+    /// Its template's answers changed.
+    #[serde(rename = "packet.restated")]
+    Restated(Brief),
     #[serde(rename = "packet.moved")]
     Moved { rank: String },
     /// Also takes up a blocked packet again, which keeps its first baseline.
@@ -231,6 +252,14 @@ impl Packet {
                 let Brief { rank, cites, .. } = std::mem::take(&mut self.brief);
                 self.brief = Brief { rank, cites, ..brief };
             }
+            (PacketEvent::Restated(mut brief), _) => {
+                let Brief { rank, cites, criteria, .. } = std::mem::take(&mut self.brief);
+                for criterion in &mut brief.criteria {
+                    criterion.red =
+                        criteria.iter().find(|it| it.means == criterion.means).unwrap_or(criterion).red;
+                }
+                self.brief = Brief { rank, cites, ..brief };
+            }
             (PacketEvent::Moved { rank }, Planned) => self.brief.rank = rank,
             (PacketEvent::Rebased { baseline }, Open) => {
                 self.opening = self.opening.take().map(|opening| Opening { baseline, ..opening });
@@ -306,7 +335,7 @@ impl Subject for Packet {
             (self.state == PacketState::Done && self.acceptance.is_some()).then(|| Self::ACCEPTED.into()),
         );
         tags.extend(self.brief.cites.iter().map(Citation::tag));
-        tags.extend(proves.then(|| Self::PROVES.into()));
+        tags.extend((proves && !self.brief.once).then(|| Self::PROVES.into()));
         tags.extend(self.brief.answers.as_deref().map(Self::answering));
         tags.extend(self.planning_tags());
         tags

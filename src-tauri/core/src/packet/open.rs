@@ -68,6 +68,7 @@ impl Project {
         if plan.is_empty()
             && focus.is_none()
             && open.is_none()
+            && standing.track.is_none()
             && self.first_ready_packet(&standing)?.is_none()
         {
             return Err(PlanError::Empty.into());
@@ -174,6 +175,7 @@ impl Project {
     fn open_packet(&self, known: Option<Packet>, mut brief: Brief, content: Content) -> Result<Briefed> {
         self.refuse_while_paused()?;
         self.refuse_while_driven()?;
+        self.pull_shared()?;
         self.require_tools(known.as_ref(), &brief)?;
         known.iter().try_for_each(|packet| self.add_citations(packet, &brief))?;
         // A packet that was blocked keeps what its criteria showed before any work was done.

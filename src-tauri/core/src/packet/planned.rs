@@ -3,8 +3,14 @@
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
-use super::{Brief, Criterion, Means, Packet, PacketDraft, PacketState, PacketView, Scope};
-use crate::{Error, ErrorCode, Project, Result, approval::Standing, claim::Claim, journal::turns, text};
+use super::{Brief, Criterion, Means, Packet, PacketDraft, PacketState, PacketView, Record, Scope};
+use crate::{
+    Error, ErrorCode, Project, Result,
+    approval::Standing,
+    claim::{Claim, inside_project},
+    journal::turns,
+    text,
+};
 
 /// What a mistake would cost.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Type)]
@@ -52,6 +58,12 @@ pub struct PacketOptions {
     pub risk: Risk,
     /// What the agent must be able to use.
     pub tools: Vec<String>,
+    /// What must be in the log by its end.
+    pub records: Vec<Record>,
+    /// Files that no other packet may change once it is done.
+    pub seals: Vec<String>,
+    /// Its criteria are about things that will not last, so later stages do not try them again.
+    pub once: bool,
 }
 
 /// A file may give each claim as an object, or in one line as `--claim` takes it.
@@ -76,6 +88,16 @@ impl Packet {
         format!("holds:{}", line(track, Some(stage)))
     }
 
+    /// The tag of the packets that a template's step made; with no key, of all that the template made.
+    pub(crate) fn of_step(track: &str, key: &str) -> String {
+        format!("step:{track}:{key}")
+    }
+
+    /// Only a person may drop it.
+    pub(super) fn is_firm(&self) -> bool {
+        self.brief.step.is_some() || self.brief.risk == Risk::Critical
+    }
+
     pub(crate) fn is_settled(&self) -> bool {
         matches!(self.state, PacketState::Done | PacketState::Dropped)
     }
@@ -85,6 +107,12 @@ impl Packet {
         let (track, stage) = (track.as_deref(), stage.as_deref());
         let mut tags = vec![Self::on_track(track, self.state)];
         tags.extend(self.origin.as_ref().map(crate::Origin::tag));
+        if let Some((track, key)) = track.zip(self.brief.step.as_deref()) {
+            tags.extend([key, ""].map(|key| Self::of_step(track, key)));
+        }
+        if self.state == PacketState::Done && !self.brief.seals.is_empty() {
+            tags.push(Self::sealing(track));
+        }
         if self.is_settled() {
             tags.push(turns::SETTLED.into());
             return tags;
@@ -113,22 +141,38 @@ impl Project {
     /// A brief on the active track.
     pub(super) fn untitled_brief(&self, options: &PacketOptions) -> Result<Brief> {
         let standing = self.standing()?;
-        let after = options.after.iter().map(|id| Ok(self.journal.find::<Packet>(id)?.id));
         Ok(Brief {
             track: self.active_track_id(&standing)?,
-            after: after.collect::<Result<_>>()?,
-            ..self.unlinked_brief(&standing, options)?
+            after: self.whole_ids(&options.after)?,
+            ..self.unlinked_brief(&standing, options, self.cwd.as_deref())?
         })
     }
 
-    /// All that the options say, but for what the packet comes after.
-    pub(super) fn unlinked_brief(&self, standing: &Standing, options: &PacketOptions) -> Result<Brief> {
+    pub(super) fn whole_ids(&self, typed: &[String]) -> Result<Vec<String>> {
+        typed.iter().map(|id| Ok(self.journal.find::<Packet>(id)?.id)).collect()
+    }
+
+    /// All that the options say, but for what the packet comes after. Paths and commands start in `cwd`.
+    pub(crate) fn unlinked_brief(
+        &self,
+        standing: &Standing,
+        options: &PacketOptions,
+        cwd: Option<&str>,
+    ) -> Result<Brief> {
         if !options.scope.is_empty() {
             Scope::new(&options.scope)?;
         }
-        let checks = options.checks.iter().map(|line| self.check_criterion(line));
-        let claims =
-            options.claims.iter().map(|it| Ok(Means::Claim { claim: self.admit_claim(it.clone())? }.into()));
+        let checks = options.checks.iter().map(|line| {
+            let mut criterion = self.check_criterion(line)?;
+            if let Means::Command { run } = &mut criterion.means {
+                run.cwd = cwd.map(Into::into);
+            }
+            Ok(criterion)
+        });
+        let admit = |claim: Claim| {
+            if cwd == self.cwd.as_deref() { self.admit_claim(claim) } else { claim.checked(cwd) }
+        };
+        let claims = options.claims.iter().map(|it| Ok(Means::Claim { claim: admit(it.clone())? }.into()));
         let unsigned = (options.risk == Risk::Critical && options.confirm.is_empty()).then_some(CRITICAL);
         let words = (options.confirm.iter().map(String::as_str).chain(unsigned))
             .map(|text| Ok(Means::Person { text: text::required("criterion", text)? }.into()));
@@ -142,6 +186,9 @@ impl Project {
             phase: text::optional("phase", options.phase.as_deref())?,
             stage: stage.map(|stage| stage.id.clone()),
             risk: options.risk,
+            records: options.records.clone(),
+            seals: options.seals.iter().map(|path| inside_project(cwd, path)).collect::<Result<_>>()?,
+            once: options.once,
             tools: options.tools.iter().map(|tool| text::required("tool", tool)).collect::<Result<_>>()?,
             ..Brief::default()
         })
@@ -151,7 +198,7 @@ impl Project {
     /// loop is closed.
     pub(crate) fn packets_in_turn(&self, standing: &Standing, limit: u32) -> Result<Vec<Packet>> {
         let track = self.active_track_id(standing)?;
-        let reached = &standing.ladder.stages[..=standing.ladder.position(&standing.stage).unwrap_or(0)];
+        let reached = standing.ladder.up_to(&standing.stage);
         let mut ready: Vec<Packet> = Vec::new();
         for stage in reached.iter().map(|stage| Some(stage.id.as_str())).chain([None]) {
             ready.extend(self.journal.in_turn(&line(track.as_deref(), stage), limit)?);

@@ -27,6 +27,10 @@ pub struct PacketView {
     pub phase: Option<String>,
     pub risk: Risk,
     pub tools: Vec<String>,
+    pub records: Vec<super::Record>,
+    pub seals: Vec<String>,
+    /// Its key in its track's template.
+    pub step: Option<String>,
     pub origin: Option<Origin>,
     /// It is done on another tool's word alone: Sprag has proven nothing.
     pub imported_done: bool,
@@ -76,6 +80,7 @@ pub enum CriterionKind {
 pub struct CriterionView {
     pub text: String,
     pub by: CriterionKind,
+    pub claim: Option<crate::claim::Claim>,
     pub state: CriterionState,
     /// It passed before the work began, so it proves nothing new.
     pub already_passed: bool,
@@ -159,6 +164,9 @@ impl Project {
             phase: packet.brief.phase,
             risk: packet.brief.risk,
             tools: packet.brief.tools,
+            records: packet.brief.records,
+            seals: packet.brief.seals,
+            step: packet.brief.step,
             origin: packet.origin,
             imported_done,
             criteria,
@@ -230,6 +238,7 @@ impl Project {
         Ok(CriterionView {
             text: criterion.describe(&standing.ladder),
             by,
+            claim: if let Means::Claim { claim } = &criterion.means { Some(claim.clone()) } else { None },
             state,
             already_passed: criterion.red == Some(false),
             evidence,

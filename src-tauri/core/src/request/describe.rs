@@ -74,6 +74,49 @@ impl Project {
                     format!("“{left}” is parked as it stands, and packets then come from “{entered}”.{why}"),
                 )
             }
+            Action::EditPacket { packet, brief } => {
+                let losses = self.journal.get::<Packet>(packet)?.map(|it| it.losses(brief, ladder));
+                let losses = losses.filter(|losses| !losses.is_empty()).map(|it| it.join("; "));
+                (
+                    format!("Ask less of “{}”", text::clip(&brief.title, 80)),
+                    losses.map_or("It takes new terms.".into(), |it| {
+                        format!("It would no longer be held to: {it}.")
+                    }),
+                )
+            }
+            Action::DropPacket { packet, reason } => {
+                let title = self.journal.get::<Packet>(packet)?.map(|it| text::clip(&it.brief.title, 80));
+                (
+                    format!("Drop “{}”", title.as_ref().unwrap_or(packet)),
+                    format!("What comes after it would go ahead without it. The reason given: {reason}"),
+                )
+            }
+            Action::Answer { track, answers } => (
+                format!("Change the answers for “{}”", self.track_title(Some(track))?),
+                format!(
+                    "From now on: {}. Finished packets that rested on the old answers are reopened.",
+                    crate::template::describe(answers)
+                ),
+            ),
+            Action::Spawn { workstream: it } => {
+                let template = it.template.as_ref().map(|name| format!(" from the template {name}"));
+                (
+                    format!("Start the workstream “{}”", it.name),
+                    format!(
+                        "The program would oversee {}. If that is no project yet, it is made one{}. {}",
+                        it.path,
+                        template.unwrap_or_default(),
+                        it.purpose.as_deref().unwrap_or_default()
+                    ),
+                )
+            }
+            Action::Retire { member, reason } => (
+                format!("Retire the workstream “{}”", self.member_name(member)?),
+                format!(
+                    "It is left out of roll-ups for good. Its folder stays. {}",
+                    reason.as_deref().unwrap_or_default()
+                ),
+            ),
             Action::Enrol { key } => (
                 "Add an approver".into(),
                 format!("The key {} could then approve anything.", fingerprint(key)),

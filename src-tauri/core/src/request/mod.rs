@@ -3,6 +3,7 @@
 //! The answer is not here but in the project's own chain, where its signature is checked.
 
 mod describe;
+mod enact;
 mod inbox;
 mod present;
 mod review;
@@ -62,6 +63,28 @@ pub enum Action {
         to: Option<String>,
         why: Option<String>,
     },
+    /// New terms that ask less of a planned packet.
+    EditPacket {
+        packet: String,
+        #[specta(type = BriefTitle)]
+        brief: Box<crate::packet::Brief>,
+    },
+    DropPacket {
+        packet: String,
+        reason: String,
+    },
+    /// Other answers to a template's questions than those that were given.
+    Answer {
+        track: String,
+        answers: crate::template::Answers,
+    },
+    Spawn {
+        workstream: crate::program::Workstream,
+    },
+    Retire {
+        member: String,
+        reason: Option<String>,
+    },
     Enrol {
         key: String,
     },
@@ -102,6 +125,12 @@ pub enum Action {
     },
 }
 
+/// All that the window is told to expect of a packet's terms. It is shown the rest in words.
+#[derive(Serialize, Type)]
+pub struct BriefTitle {
+    pub title: String,
+}
+
 /// A criterion of finished packets that no longer has to hold.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
 pub struct Retired {
@@ -119,7 +148,16 @@ impl Action {
             Self::Grant { .. } => Self::GRANT.into(),
             Self::Waiver { packet, .. } => Self::waiver_question(packet.as_deref()),
             Self::SignOff { packet } => Self::sign_off_question(packet),
-            Self::SwitchTrack { .. } => "switch-track".into(),
+            Self::SwitchTrack { .. } => Self::SWITCH_TRACK.into(),
+            Self::EditPacket { packet: id, .. }
+            | Self::DropPacket { packet: id, .. }
+            | Self::Retire { member: id, .. } => {
+                format!("{}:{id}", self.kind())
+            }
+            Self::Answer { track, answers } => {
+                format!("answer:{track}:{}", Vec::from_iter(answers.keys().cloned()).join(","))
+            }
+            Self::Spawn { workstream } => format!("spawn:{}", crate::text::slug(&workstream.name)),
             Self::Enrol { key } | Self::RemoveApprover { key } => format!("approver:{key}"),
             Self::ChangeRules { add, remove } => {
                 // A replacement is asked for again with a newer value, and stays the same question.
@@ -139,6 +177,7 @@ impl Action {
     pub(crate) const ADVANCE: &str = "advance";
     pub(crate) const GO_ON: &str = "go-on";
     pub(crate) const GRANT: &str = "grant";
+    pub(crate) const SWITCH_TRACK: &str = "switch-track";
     pub(crate) const SET_STAGE: &str = "set-stage";
 
     pub(crate) fn waiver_question(packet: Option<&str>) -> String {

@@ -66,7 +66,8 @@ impl Project {
             }
         }
         let unproven = Vec::from_iter(
-            rows.iter().filter(|row| row.needs_work() && row.evidence.is_none()).map(|row| row.finding()),
+            (rows.iter().filter(|row| row.needs_work() && row.evidence.is_none()).map(|row| row.finding()))
+                .chain(self.holding_the_stage(standing)?),
         );
         if !unproven.is_empty() {
             return Ok(Present::Unproven(unproven));

@@ -57,6 +57,7 @@ impl Project {
         let has = |tool: &str| {
             self.host.environment.find_program(tool, &self.root).is_some()
                 || self.capabilities().contains(&key(tool))
+                || self.has_tool(tool)
         };
         let missing = Vec::from_iter(needed.filter(|tool| !has(tool)).map(String::as_str));
         if missing.is_empty() {

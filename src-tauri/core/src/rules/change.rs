@@ -101,7 +101,7 @@ impl Project {
     }
 
     /// Gives the request, if there is no one to sign.
-    pub(super) fn sign_or_ask(&self, action: Action, signer: Option<&Signer>) -> Result<Option<RequestView>> {
+    pub(crate) fn sign_or_ask(&self, action: Action, signer: Option<&Signer>) -> Result<Option<RequestView>> {
         if let Some(signer) = signer {
             return self.sign_own(action, signer).map(|_| None);
         }

@@ -57,8 +57,12 @@ impl Project {
             options.retire.iter().map(|id| self.journal.find(id)).collect::<Result<_>>()?;
         let content = LazyContent::new(self, None);
         let rows = self.readiness(&standing.ladder, standing.current(), &content)?;
-        let unproven: Vec<Finding> =
-            rows.iter().filter(|row| row.needs_work()).map(Readiness::finding).collect();
+        let unproven: Vec<Finding> = rows
+            .iter()
+            .filter(|row| row.needs_work())
+            .map(Readiness::finding)
+            .chain(self.holding_the_stage(&standing)?)
+            .collect();
         if !unproven.is_empty() {
             return self.advance_result(false, None, unproven, content.get()?);
         }

@@ -12,7 +12,7 @@ pub struct Ladder {
     pub axes: Vec<Axis>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Type)]
 #[serde(rename_all = "camelCase")]
 pub struct Stage {
     pub id: String,
@@ -53,6 +53,11 @@ impl Ladder {
         &self.stages[self.position(id).unwrap_or(0)]
     }
 
+    /// The stages from the first to this one.
+    pub fn up_to(&self, stage: &str) -> &[Stage] {
+        &self.stages[..=self.position(stage).unwrap_or(0)]
+    }
+
     pub fn after(&self, stage: &str) -> Option<&Stage> {
         self.stages.get(self.position(stage)? + 1)
     }
@@ -79,6 +84,10 @@ impl Ladder {
     }
 
     pub fn find_axis(&self, typed: &str) -> Result<&Axis> {
+        if self.axes.is_empty() {
+            let hint = "Leave the axis out: its stages are proven by their packets.";
+            return Err(Error::new(ErrorCode::BadInput, "This project has no axes.", hint));
+        }
         let found = self.axes.iter().find(|axis| answers_to(typed, [&axis.id, &axis.title], &axis.aliases));
         found.ok_or_else(|| {
             unknown(ErrorCode::BadInput, "an axis", typed, self.axes.iter().map(|axis| &axis.id))

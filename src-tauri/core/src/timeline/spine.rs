@@ -25,6 +25,7 @@ impl Told for Packet {
                 (Claim, Plain, format!("Imported “{title}” from {}, as {}", origin.tool, state.name()))
             }
             PacketEvent::Edited(_) => (Claim, Plain, format!("Edited “{title}”")),
+            PacketEvent::Restated(_) => return Ok(None),
             PacketEvent::Moved { .. } => (Claim, Plain, format!("Moved “{title}” in the order")),
             PacketEvent::Opened { .. } => (Claim, Plain, format!("Opened “{title}”")),
             PacketEvent::Cited { cites } if cites.is_empty() => (Claim, Plain, "Now cites no note".into()),

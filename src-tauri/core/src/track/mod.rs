@@ -3,6 +3,7 @@
 //! Which one is not said here but in the project's own chain, where a switch's signature is checked. The
 //! main track has no subject: it is where packets go until another is active.
 
+mod next;
 mod switch;
 mod view;
 
@@ -31,6 +32,10 @@ pub struct NewTrack {
     pub goal: Option<String>,
     /// The name of the template that it came from.
     pub template: Option<String>,
+    /// Its template is for work that is not code.
+    pub prose: bool,
+    /// The questions whose answers must not reach another project.
+    pub private: Vec<String>,
     pub origin: Option<Origin>,
 }
 

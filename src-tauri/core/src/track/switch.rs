@@ -100,6 +100,15 @@ impl Project {
             let hint = "Finish or drop them, or set the track aside with `sprag track park`.";
             return Err(Error::new(ErrorCode::NotReady, format!("{} has {left}.", track.id), hint));
         }
+        let cycle = self.find_track(&track.id)?.map(|track| self.cycle_of(&track)).transpose()?.flatten();
+        if let Some(cycle) = cycle {
+            let hint = format!("End it first: `sprag cycle end {}`.", cycle.id);
+            return Err(Error::new(
+                ErrorCode::NotReady,
+                format!("{} has a cycle that still runs.", track.id),
+                hint,
+            ));
+        }
         if track.state != super::TrackState::Archived {
             writer.add::<Track>(&track.id, TrackEvent::Archived { summary })?;
             writer.commit()?;

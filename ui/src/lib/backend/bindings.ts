@@ -78,11 +78,41 @@ export const commands = {
 	allowLetter: (root: string, letter: HeldLetter, reporter: Channel<ProjectProgress[]>) => __TAURI_INVOKE<null>("allow_letter", { root, letter, reporter }),
 	heldLetters: (root: string) => __TAURI_INVOKE<HeldLetter[]>("held_letters", { root }),
 	refuseLetter: (root: string, name: string) => __TAURI_INVOKE<null>("refuse_letter", { root, name }),
+	addPacket: (root: string, track: string, form: PacketForm) => __TAURI_INVOKE<null>("add_packet", { root, track, form }),
+	backlog: (root: string) => __TAURI_INVOKE<Idea[]>("backlog", { root }),
+	board: (root: string, track: string | null) => __TAURI_INVOKE<PacketBoard>("board", { root, track }),
+	dropIdea: (root: string, id: string) => __TAURI_INVOKE<Idea>("drop_idea", { root, id }),
+	/**  Gives the request, as `edit_packet` does. */
+	dropPacket: (root: string, id: string, reason: string) => __TAURI_INVOKE<RequestView | null>("drop_packet", { root, id, reason }),
+	/**  Gives the request, if the edit needs a signature and the key is locked. */
+	editPacket: (root: string, id: string, form: PacketForm) => __TAURI_INVOKE<RequestView | null>("edit_packet", { root, id, form }),
+	keepIdea: (root: string, text: string) => __TAURI_INVOKE<Idea>("keep_idea", { root, text }),
+	movePacket: (root: string, id: string, before: string | null) => __TAURI_INVOKE<null>("move_packet", { root, id, before }),
+	packetDetail: (root: string, id: string) => __TAURI_INVOKE<PacketDetail>("packet_detail", { root, id }),
+	/**  An empty one without an id. */
+	packetForm: (root: string, id: string | null) => __TAURI_INVOKE<PacketForm>("packet_form", { root, id }),
+	planFromFile: (root: string, track: string, file: string) => __TAURI_INVOKE<number>("plan_from_file", { root, track, file }),
+	promoteIdea: (root: string, id: string, to: Promotion) => __TAURI_INVOKE<Idea>("promote_idea", { root, id, to }),
+	reopenPacket: (root: string, id: string, reason: string) => __TAURI_INVOKE<null>("reopen_packet", { root, id, reason }),
 	plan: (root: string) => __TAURI_INVOKE<PlanView>("plan", { root }),
 	revokeGrant: (root: string, id: string) => __TAURI_INVOKE<null>("revoke_grant", { root, id }),
 	/**  Signs the edit if the key is unlocked. */
 	savePlan: (root: string, text: string, revision: string) => __TAURI_INVOKE<PlanView>("save_plan", { root, text, revision }),
 	signGrant: (root: string, upTo: string, until: string) => __TAURI_INVOKE<null>("sign_grant", { root, upTo, until }),
+	checkTool: (root: string, name: string, reporter: Channel<ProjectProgress[]>) => __TAURI_INVOKE<CatalogTool>("check_tool", { root, name, reporter }),
+	moveMember: (root: string, id: string, state: MemberState, reason: string) => __TAURI_INVOKE<MemberChange>("move_member", { root, id, state, reason }),
+	pinTool: (root: string, tool: NewTool, reporter: Channel<ProjectProgress[]>) => __TAURI_INVOKE<CatalogTool>("pin_tool", { root, tool, reporter }),
+	portfolio: (root: string) => __TAURI_INVOKE<Portfolio>("portfolio", { root }),
+	pullShared: (root: string) => __TAURI_INVOKE<Pulled>("pull_shared", { root }),
+	removeTool: (root: string, name: string) => __TAURI_INVOKE<CatalogTool>("remove_tool", { root, name }),
+	rollUp: (root: string, summary: string) => __TAURI_INVOKE<RollUp>("roll_up", { root, summary }),
+	spawnMember: (root: string, member: NewMember) => __TAURI_INVOKE<MemberChange>("spawn_member", { root, member }),
+	subscribe: (root: string, folder: string, topic: string) => __TAURI_INVOKE<Pulled>("subscribe", { root, folder, topic }),
+	subscriptions: (root: string) => __TAURI_INVOKE<Subscription[]>("subscriptions", { root }),
+	takeTool: (root: string, name: string, from: string, reporter: Channel<ProjectProgress[]>) => __TAURI_INVOKE<CatalogTool>("take_tool", { root, name, from, reporter }),
+	/**  Of this project, or of the one in that folder. */
+	tools: (root: string, from: string | null) => __TAURI_INVOKE<ToolView[]>("tools", { root, from }),
+	unsubscribe: (root: string, id: string) => __TAURI_INVOKE<null>("unsubscribe", { root, id }),
 	/**  Gives the demo that is on the list, or builds a new one. */
 	buildDemo: (reporter: Channel<ProjectProgress[]>) => __TAURI_INVOKE<string>("build_demo", { reporter }),
 	/**  Takes a project off the list. Its files stay as they are. */
@@ -119,6 +149,19 @@ export const commands = {
 	previewImport: (source: string, unverified: boolean) => __TAURI_INVOKE<ImportReport[]>("preview_import", { source, unverified }),
 	/**  The person names the file in the system's own dialog, so the page cannot choose where to write. */
 	saveExport: (root: string, format: ExportFormat, selection: ExportSelection) => __TAURI_INVOKE<string | null>("save_export", { root, format, selection }),
+	addTrack: (root: string, title: string) => __TAURI_INVOKE<TrackView>("add_track", { root, title }),
+	answerQuestions: (root: string, track: string, answers: { [key in string]: string }) => __TAURI_INVOKE<RequestView | null>("answer_questions", { root, track, answers }),
+	archiveTrack: (root: string, id: string, summary: string) => __TAURI_INVOKE<TrackChange>("archive_track", { root, id, summary }),
+	/**  Where a new project's folder goes unless the person chooses. */
+	documentsFolder: () => __TAURI_INVOKE<string | null>("documents_folder"),
+	saveTemplate: (root: string, track: string, name: string) => __TAURI_INVOKE<string>("save_template", { root, track, name }),
+	/**  Makes `folder` a project, or with `named`, a new folder of that name within it. */
+	startProject: (folder: string, named: string | null, start: TemplateStart) => __TAURI_INVOKE<string>("start_project", { folder, named, start }),
+	startTemplate: (root: string, start: TemplateStart) => __TAURI_INVOKE<RequestView | null>("start_template", { root, start }),
+	switchTrack: (root: string, to: string, why: string) => __TAURI_INVOKE<TrackChange>("switch_track", { root, to, why }),
+	templates: () => __TAURI_INVOKE<TemplateView[]>("templates"),
+	trackQuestions: (root: string, track: string) => __TAURI_INVOKE<AnsweredQuestion[]>("track_questions", { root, track }),
+	tracks: (root: string) => __TAURI_INVOKE<TrackView[]>("tracks", { root }),
 	/**  None when this is the newest version. */
 	checkForUpdate: () => __TAURI_INVOKE<NewRelease | null>("check_for_update"),
 	/**  Installs the `version` whose notes the person has seen, and restarts. `percent` follows the download. */
@@ -159,7 +202,11 @@ export type Action = { kind: "advance"; from: string; to: string; retire: Retire
 /**  `checks` replace the pinned ones. */
 { kind: "waiver"; packet: string | null; items: Weakened[]; checks: Checks | null } | { kind: "sign-off"; packet: string } | 
 /**  None stands for the main track. */
-{ kind: "switch-track"; from: string | null; to: string | null; why: string | null } | { kind: "enrol"; key: string } | { kind: "remove-approver"; key: string } | { kind: "change-rules"; add: Rule[]; remove: Rule[] } | { kind: "change-policy"; policy: Policy } | 
+{ kind: "switch-track"; from: string | null; to: string | null; why: string | null } | 
+/**  New terms that ask less of a planned packet. */
+{ kind: "edit-packet"; packet: string; brief: BriefTitle } | { kind: "drop-packet"; packet: string; reason: string } | 
+/**  Other answers to a template's questions than those that were given. */
+{ kind: "answer"; track: string; answers: { [key in string]: string } } | { kind: "spawn"; workstream: Workstream } | { kind: "retire"; member: string; reason: string | null } | { kind: "enrol"; key: string } | { kind: "remove-approver"; key: string } | { kind: "change-rules"; add: Rule[]; remove: Rule[] } | { kind: "change-policy"; policy: Policy } | 
 /**  Ends the pause after a finished packet. */
 { kind: "go-on"; after: string; reasons: string[] } | 
 /**  Leave for one action that no rule allows. */
@@ -232,6 +279,18 @@ export type Alerting = {
 	hasTray: boolean,
 };
 
+export type AnsweredQuestion = {
+	name: string,
+	ask: string,
+	kind: QuestionKind,
+	choices: string[],
+	default: string | null,
+	optional: boolean,
+	/**  The work itself finds the answer. */
+	later: boolean,
+	answer: string | null,
+};
+
 export type Approval = {
 	/**  False for a rejection, and when `findings` stand in the way. */
 	approved: boolean,
@@ -290,6 +349,11 @@ export type AxisState = "proven" |
 
 export type Better = "lower" | "higher";
 
+/**  All that the window is told to expect of a packet's terms. It is shown the rest in words. */
+export type BriefTitle = {
+	title: string,
+};
+
 export type CaptureMedia = "text" | "png" | "jpeg" | "gif" | "webp" | "binary";
 
 export type Capture = {
@@ -312,6 +376,29 @@ export type CapturedBytes = {
 	/**  Where the copy lies, for a file that was handed over. Sprag then keeps only its hash. */
 	sentTo: string | null,
 };
+
+export type CatalogTool = {
+	name: string,
+	path: string,
+	sha256: string,
+	does: string,
+	check: string,
+	with: string | null,
+};
+
+export type CellTest = { test: "is"; values: string[] } | { test: "is-not"; values: string[] } | { test: "filled" } | { test: "unique" } | 
+/**  Numbers, or dates. */
+{ test: "between"; low: string; high: string } | 
+/**  A cell on either side may list several values, with semicolons between them. */
+{ test: "in"; table: string; column: string; having: RowFilter | null } | 
+/**  It stands in that file word for word. */
+{ test: "quoted-in"; file: string } | 
+/**  It stands word for word in the file that its row names in that column. */
+{ test: "quoted-from"; column: string } | 
+/**  It names a file that is not empty. */
+{ test: "file" } | 
+/**  It names a file whose SHA-256 begins as that column says. */
+{ test: "hashed"; column: string };
 
 /**  How one set of files differs from an earlier one. Paths are sorted and relative to the root. */
 export type Changes = {
@@ -373,7 +460,11 @@ export type Claim = { is: "exists"; path: string } | { is: "absent"; path: strin
 /**  A table (CSV, TSV or Markdown) has at least `min` rows, and every row fills these columns. */
 { is: "rows"; path: string; min: number; columns: string[] } | 
 /**  The folder holds at least `min` files that are not empty, at any depth. */
-{ is: "files"; path: string; min: number } | 
+{ is: "files"; path: string; min: number } | { is: "table"; path: string; test: TableTest } | 
+/**  At most this share of the original's lines was changed. */
+{ is: "edited"; path: string; original: string; percent: number } | 
+/**  The two share at most this much of their wording. */
+{ is: "unlike"; path: string; other: string; percent: number } | 
 /**  A shell line. */
 { is: "exits"; command: string; code: number; prints: string | null };
 
@@ -411,6 +502,7 @@ export type CriterionState = "proven" | "failing" |
 export type CriterionView = {
 	text: string,
 	by: CriterionKind,
+	claim: Claim | null,
 	state: CriterionState,
 	/**  It passed before the work began, so it proves nothing new. */
 	alreadyPassed: boolean,
@@ -564,7 +656,7 @@ export type FileDiff = {
 
 export type FileStatus = "added" | "modified" | "removed";
 
-export type FindingCode = "no-change" | "read-only-changed" | "out-of-scope" | "gate-failed" | "criterion-failed" | "axis-unproven" | "regression" | "conflict" | "no-proof" | "stale-citation" | "self-review-missing" | "files-changed" | "measure-worse" | "council-refused" | "banned-phrase" | "fixed-phrase-lost" | "rule-clash" | "standards-changed" | "directive-unanswered" | "rejected" | "tool-error" | "weakened" | "sign-off-needed";
+export type FindingCode = "no-change" | "read-only-changed" | "out-of-scope" | "gate-failed" | "criterion-failed" | "axis-unproven" | "regression" | "conflict" | "no-proof" | "question-open" | "not-recorded" | "seal-broken" | "tool-changed" | "packets-unfinished" | "stale-citation" | "self-review-missing" | "files-changed" | "measure-worse" | "council-refused" | "banned-phrase" | "fixed-phrase-lost" | "rule-clash" | "standards-changed" | "directive-unanswered" | "rejected" | "tool-error" | "weakened" | "sign-off-needed";
 
 /**  One problem that a tool reported. Its JSON is hyperfixer's. */
 export type Finding = {
@@ -646,6 +738,20 @@ export type Gate = {
 	cwd?: string,
 };
 
+/**  Where a project stands, by its log alone. */
+export type Glance = {
+	stage: string,
+	track: string,
+	/**  Of its active track. */
+	packets: Tally,
+	requests: number,
+	overdue: number,
+	damaged: boolean,
+	/**  Its newest entry, from the program's root. The file's name is its hash, which held when this was read. */
+	entry: string,
+	changed: Time,
+};
+
 /**  Leave to advance without a click. Its id is that of the request that asked for it. */
 export type Grant = {
 	id: string,
@@ -668,6 +774,19 @@ export type HypothesisState = "open" | "suspect" | "excluded" | "confirmed";
 export type Hypothesis = {
 	note: Note,
 	evidence: Evidence | null,
+};
+
+export type IdeaState = "waiting" | "promoted" | "dropped";
+
+export type Idea = {
+	id: string,
+	text: string,
+	state: IdeaState,
+	captured: Time,
+	actor: string,
+	/**  The packet or track that it was promoted to. */
+	became: string | null,
+	origin: Origin | null,
 };
 
 export type ImportCounts = {
@@ -699,6 +818,17 @@ export type ImportReport = {
 };
 
 export type ImportTool = "hyper-run" | "hyperworker" | "hyperfixer" | "beads" | "task-master" | "backlog-md" | "spec-kit" | "github";
+
+export type ImportedRecord = {
+	origin: Origin,
+	/**  By the other tool's clock. */
+	time: Time | null,
+	text: string,
+	detail: string | null,
+	packet: string | null,
+	/**  The other tool found that it held. */
+	claim: Claim | null,
+};
 
 export type Inbox = {
 	/**  The most urgent first. */
@@ -821,6 +951,29 @@ export type MeasureView = {
 	recent: (number | null)[],
 };
 
+export type MemberChange = {
+	/**  None while a new one waits for the person. */
+	member: Member | null,
+	request: RequestView | null,
+};
+
+export type MemberState = "active" | "parked" | 
+/**  It has given way to a workstream that grew out of it. */
+"promoted" | "done" | "retired";
+
+export type MemberView = {
+	glance: Glance | null,
+	/**  Why there is no glance. */
+	problem: string | null,
+} & Member;
+
+export type Member = {
+	id: string,
+	state: MemberState,
+	reason: string | null,
+	joined: Time,
+} & Workstream;
+
 /**  The person chose the menu item that stands for this action of the command palette. */
 export type MenuChosen = string;
 
@@ -834,6 +987,17 @@ export type NewLoop = {
 	every: string | null,
 	/**  The packets that each round of a cycle repeats. */
 	packets: string[],
+};
+
+/**  What the caller says about a new workstream. */
+export type NewMember = {
+	name: string,
+	/**  By default a folder of its name beside the program's. */
+	folder: string | null,
+	purpose: string | null,
+	template: string | null,
+	/**  The workstream or the idea in the backlog that is promoted to it. */
+	from: string | null,
 };
 
 export type NewNote = {
@@ -867,6 +1031,29 @@ export type NewRule = {
 	command: string | null,
 	better: Better | null,
 	tolerance: number | null,
+};
+
+export type NewTool = {
+	name: string,
+	path: string,
+	/**  What it is for, in the words that someone would look for. */
+	does: string,
+	/**  A shell line that fails if the tool does not work here. */
+	check: string,
+	/**  The program that runs the file, such as `python3`; none if it runs by itself. */
+	with: string | null,
+};
+
+export type NewTrack = {
+	title: string,
+	goal: string | null,
+	/**  The name of the template that it came from. */
+	template: string | null,
+	/**  Its template is for work that is not code. */
+	prose: boolean,
+	/**  The questions whose answers must not reach another project. */
+	private: string[],
+	origin: Origin | null,
 };
 
 export type NextAction = "run" | "continue" | "fix" | "advance" | "wait" | "stop";
@@ -965,6 +1152,66 @@ export type Overview = {
 	problem: SpragError | null,
 };
 
+export type PacketBoard = {
+	track: TrackView,
+	/**  The planned ones in their order, then the others, the latest first. */
+	cards: PacketCard[],
+};
+
+export type PacketCard = {
+	id: string,
+	title: string,
+	state: PacketState,
+	/**  `run` could take it now. */
+	ready: boolean,
+	phase: string | null,
+	risk: Risk,
+	/**  A person signs it off. */
+	signed: boolean,
+	/**  It is done on another tool's word alone. */
+	imported: boolean,
+	after: string[],
+	/**  Why it was blocked, dropped or reopened. */
+	reason: string | null,
+};
+
+export type PacketDetail = {
+	packet: PacketView,
+	/**  The newest first. */
+	evidence: Evidence[],
+	/**  What another tool had logged of it, the oldest first. */
+	history: ImportedRecord[],
+	/**  From its baseline to the files as they are now, while those are still its own work. */
+	diff: Diff | null,
+};
+
+/**  A packet's terms as the form holds them, with claims in their one-line form. */
+export type PacketForm = {
+	title: string,
+	detail: string,
+	checks: string[],
+	claims: string[],
+	confirm: string[],
+	after: string[],
+	phase: string,
+	stage: string,
+	risk: Risk,
+	scope: string[],
+	readOnly: boolean,
+	tools: string[],
+	seals: string[],
+	records: PacketRecord[],
+};
+
+/**  Something that must be in the log by the time that the packet is done. */
+export type PacketRecord = "decision" | "anti-pattern" | 
+/**  A note that is tagged for sharing. */
+"lesson" | 
+/**  The packet changes an outside system, and a command has to find the change there. */
+"read-back" | 
+/**  A workstream that the person has approved. */
+"member" | "roll-up";
+
 export type PacketState = "planned" | "open" | "blocked" | "done" | "dropped";
 
 /**  All that driven agents have used on one packet. */
@@ -986,6 +1233,10 @@ export type PacketView = {
 	phase: string | null,
 	risk: Risk,
 	tools: string[],
+	records: PacketRecord[],
+	seals: string[],
+	/**  Its key in its track's template. */
+	step: string | null,
 	origin: Origin | null,
 	/**  It is done on another tool's word alone: Sprag has proven nothing. */
 	importedDone: boolean,
@@ -1026,6 +1277,11 @@ export type PauseTrigger = "elevated-risk" |
 "doubtful-change" | 
 /**  A reviewer was outvoted. */
 "dissent";
+
+export type PhaseOutline = {
+	title: string,
+	packets: StepOutline[],
+};
 
 export type PinnedField = {
 	name: string,
@@ -1115,6 +1371,12 @@ export type PolicyView = {
 	floors: string[],
 };
 
+export type Portfolio = {
+	members: MemberView[],
+	/**  The latest first. */
+	rollUps: RollUp[],
+};
+
 export type Problem = {
 	code: string,
 	message: string,
@@ -1138,6 +1400,13 @@ export type ProjectProgress =
 { kind: "indexing"; done: number; total: number } | 
 /**  A proof's command is about to run. */
 { kind: "started"; command: string } | { kind: "output"; text: string } | { kind: "finished"; command: string; passed: boolean } | { kind: "gate"; event: Progress };
+
+/**  What an idea can become. */
+export type Promotion = 
+/**  The last planned packet of the active track. */
+"packet" | 
+/**  A parked track of its own. */
+"track";
 
 export type ProofFinding = {
 	code: FindingCode,
@@ -1163,6 +1432,22 @@ export type ProofView = {
 
 /**  What accepting makes. */
 export type Proposal = { kind: "gate"; gate: Gate } | { kind: "gate-set"; gates: Gate[] } | { kind: "rule"; text: string } | { kind: "stop"; text: string } | { kind: "skill"; name: string; steps: string[] } | { kind: "reviewer"; role: string; looks_for: string };
+
+export type Pulled = {
+	added: number,
+	/**  Their source had superseded or withdrawn them. */
+	withdrawn: number,
+	/**  They mention a private answer, such as a client's name. */
+	withheld: number,
+	/**  The sources that could not be read. */
+	problems: string[],
+};
+
+export type QuestionKind = "text" | "list" | "number" | "date" | 
+/**  Inside the project. */
+"path" | 
+/**  How often, such as `weekly`. */
+"cadence";
 
 /**  Hours of the local day. They may span midnight. */
 export type QuietHours = {
@@ -1279,6 +1564,20 @@ export type Review = {
 export type Risk = "standard" | "elevated" | 
 /**  A person signs the packet off. */
 "critical";
+
+export type RollUp = {
+	id: string,
+	time: Time,
+	summary: string | null,
+	members: MemberView[],
+};
+
+/**  The rows in which a column holds one of some values, or none of them. */
+export type RowFilter = {
+	column: string,
+	negated: boolean,
+	values: string[],
+};
 
 /**  What a rule's text is. */
 export type RuleKind = 
@@ -1431,6 +1730,8 @@ export type Status = {
 	arrival: Arrival,
 	target: string | null,
 	ladder: Rung[],
+	/**  The active one. */
+	track: TrackView,
 	packet: PacketView | null,
 	/**  The present stage's axes. */
 	readiness: Readiness[],
@@ -1446,11 +1747,26 @@ export type Status = {
 	next: Next,
 };
 
+export type StepOutline = {
+	title: string,
+	/**  A person signs it off. */
+	signed: boolean,
+};
+
 export type StopReason = "target-proven" | "no-more-work" | "packet-budget" | "time-budget" | "cost-budget" | "paused" | "interrupted" | "request" | "blocked" | "policy" | "safety-floor" | "no-progress" | "conflict" | "agent-failed" | "usage-limit" | "tool-error";
 
 export type Stream = "stdout" | "stderr";
 
 export type Subagents = "freely" | "when-helpful" | "never";
+
+export type Subscription = {
+	id: string,
+	/**  None for every topic. */
+	topic: string | null,
+	/**  A project, from this one's root. With a topic, a program's workstreams are read too. */
+	from: string,
+	active: boolean,
+};
 
 export type SuggestionAnswered = {
 	suggestion: Suggestion,
@@ -1476,6 +1792,40 @@ export type Suggestion = {
 	why: string,
 	evidence: SuggestionSignal[],
 } & Proposal;
+
+export type TableTest = { that: "every"; column: string; cell: CellTest; only: RowFilter | null } | { that: "some"; rows: RowFilter } | { that: "total"; column: string; max: string } | 
+/**  The column names every file in the folder. */
+{ that: "lists"; column: string; folder: string };
+
+/**  How many packets are in each state. */
+export type Tally = {
+	planned: number,
+	open: number,
+	blocked: number,
+	done: number,
+	dropped: number,
+};
+
+export type TemplateStart = {
+	/**  The template's name, or its file. */
+	template: string,
+	/**  The track's title; by default the template's. */
+	title: string | null,
+	answers: { [key in string]: string },
+};
+
+export type TemplateView = {
+	name: string,
+	title: string,
+	group: string,
+	summary: string,
+	rule: string,
+	code: boolean,
+	questions: AnsweredQuestion[],
+	phases: PhaseOutline[],
+	/**  Why one of the user's own cannot be used. */
+	problem: string | null,
+};
 
 export type TestCounts = {
 	/**  Tests that really executed, the failed ones included. */
@@ -1529,6 +1879,28 @@ export type Timeline = {
 export type Timeout = string;
 
 export type Tone = "good" | "bad" | "plain";
+
+export type ToolView = {
+	/**  The file still has its hash. */
+	intact: boolean,
+} & CatalogTool;
+
+export type TrackChange = {
+	track: TrackView,
+	/**  The switch that waits for a person. */
+	request: RequestView | null,
+	next: Next,
+};
+
+export type TrackState = "active" | "parked" | "archived";
+
+export type TrackView = {
+	id: string,
+	state: TrackState,
+	packets: Tally,
+	started: Time | null,
+	summary: string | null,
+} & NewTrack;
 
 export type TriedClaim = {
 	/**  The note, loop or evidence that carries it. */
@@ -1585,6 +1957,18 @@ export type Weakened = {
 export type Workspace = {
 	checkouts: Checkout[],
 	theme: Theme,
+};
+
+/**  What the person approves. */
+export type Workstream = {
+	name: string,
+	/**  From the program's root. */
+	path: string,
+	purpose: string | null,
+	template: string | null,
+	from: string | null,
+	/**  The packet that proposed it. */
+	packet: string | null,
 };
 
 /* Tauri Specta runtime */

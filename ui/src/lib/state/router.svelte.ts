@@ -3,6 +3,8 @@ export type Route =
   | { page: "set-up"; folder: string }
   /** `folder` is the project, or becomes it. */
   | { page: "import"; folder: string; source: string }
+  /** For a new track of the project at `root`, for `folder`, or with neither for a new project. */
+  | { page: "templates"; root?: string; folder?: string }
   | { page: "inbox" }
   | { page: "settings" }
   /** `subject` is the thing to open on that screen, such as a packet's id. */

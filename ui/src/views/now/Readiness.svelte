@@ -22,26 +22,28 @@
   }
 </script>
 
-<Section title={next ? `Readiness for ${next.title}` : "Readiness"}>
-  {#snippet actions()}
-    <span class="meta fixed">{proven} / {status.readiness.length}</span>
-  {/snippet}
-  <div class="card list" {@attach arrows}>
-    <div class="meter row" aria-hidden="true">
-      {#each status.readiness as row, index (row.axis)}
-        <span class={{ filled: index < proven }}></span>
+{#if status.readiness.length > 0}
+  <Section title={next ? `Readiness for ${next.title}` : "Readiness"}>
+    {#snippet actions()}
+      <span class="meta fixed">{proven} / {status.readiness.length}</span>
+    {/snippet}
+    <div class="card list" {@attach arrows}>
+      <div class="meter row" aria-hidden="true">
+        {#each status.readiness as row, index (row.axis)}
+          <span class={{ filled: index < proven }}></span>
+        {/each}
+      </div>
+      {#each status.readiness as row (row.axis)}
+        {const [mark, word] = $derived(standing(row))}
+        <button type="button" class="item" onclick={() => (opened = row)}>
+          <Mark state={mark} />
+          <span class="grow clip">{row.title}</span>
+          <span class="meta">{word}</span>
+        </button>
       {/each}
     </div>
-    {#each status.readiness as row (row.axis)}
-      {const [mark, word] = $derived(standing(row))}
-      <button type="button" class="item" onclick={() => (opened = row)}>
-        <Mark state={mark} />
-        <span class="grow clip">{row.title}</span>
-        <span class="meta">{word}</span>
-      </button>
-    {/each}
-  </div>
-</Section>
+  </Section>
+{/if}
 
 {#if opened}
   <Modal

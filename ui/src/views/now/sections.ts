@@ -11,6 +11,7 @@ import OpenPacket from "./OpenPacket.svelte";
 import Readiness from "./Readiness.svelte";
 import SinceLastLook from "./SinceLastLook.svelte";
 import Suggested from "./Suggested.svelte";
+import Track from "./Track.svelte";
 
 export interface NowProps {
   project: Project;
@@ -19,4 +20,4 @@ export interface NowProps {
 
 /** The sections of Now's two columns, from the top. One that has nothing to say renders nothing. */
 export const main: Component<NowProps>[] = [NeedsYou, Mailbox, OpenPacket, Agent, Captured, SinceLastLook];
-export const side: Component<NowProps>[] = [Readiness, GateSummary, Suggested, AskPolicy];
+export const side: Component<NowProps>[] = [Track, Readiness, GateSummary, Suggested, AskPolicy];

@@ -2,6 +2,7 @@ import type { Component } from "svelte";
 import type { RequestReview } from "$lib/backend";
 import type { Job } from "$lib/state/job.svelte";
 import type { Project } from "$lib/state/project.svelte";
+import Answers from "./Answers.svelte";
 import Captured from "./Captured.svelte";
 import Claims from "./Claims.svelte";
 import Packets from "./Packets.svelte";
@@ -23,6 +24,7 @@ export interface ReviewProps {
 export const sections: Component<ReviewProps>[] = [
   Weaker,
   Terms,
+  Answers,
   Scrutiny,
   Proofs,
   Claims,

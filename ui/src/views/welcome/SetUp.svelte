@@ -85,6 +85,7 @@
         <Problem failure={task.failure} />
       {/snippet}
       <Button large onclick={() => router.back()}>Cancel</Button>
+      <Button large onclick={() => router.go({ page: "templates", folder })}>Use a template</Button>
       <Button large look="primary" busy={task.busy} onclick={() => task.run(setUp)}>Set up project</Button>
     </ActionBar>
   {/snippet}

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { FolderDown, FolderOpen, Sparkles } from "@lucide/svelte";
+  import { FolderDown, FolderOpen, LayoutTemplate, Sparkles } from "@lucide/svelte";
   import Source from "$components/proof/Source.svelte";
   import Button from "$components/shared/Button.svelte";
   import Problem from "$components/shared/Problem.svelte";
@@ -35,6 +35,9 @@
         <Button look="primary" large icon={FolderOpen} onclick={() => perform("open-folder")}
           >Choose a folder</Button
         >
+        <Button large icon={LayoutTemplate} onclick={() => perform("templates")}
+          >Start from a template</Button
+        >
         <Button large icon={Sparkles} busy={demo.busy} onclick={openDemo}>Open the demo project</Button>
       </div>
     </div>
@@ -61,7 +64,7 @@
     display: flex;
     flex-direction: column;
     align-items: center;
-    width: 600px;
+    width: 620px;
     margin: auto;
     padding: 24px 0 40px;
     text-align: center;

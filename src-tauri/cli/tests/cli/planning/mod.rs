@@ -1,6 +1,10 @@
 //! Work of many packets: their order, tracks, the backlog, templates, programs and the tool catalog.
 
+mod catalog;
+mod clerk;
 mod order;
+mod programs;
+mod templates;
 mod tracks;
 
 use serde_json::Value;
