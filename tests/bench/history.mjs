@@ -71,7 +71,21 @@ function prepare(home, size) {
   const compact = () => {
     execute([sprag, "compact"], options);
     execute(["git", "add", "--all"], options);
-    execute(["git", "-c", "gc.auto=0", "-c", "user.name=Bench", "-c", "user.email=bench@example.invalid", "commit", "-qm", "Compact"], options);
+    execute(
+      [
+        "git",
+        "-c",
+        "gc.auto=0",
+        "-c",
+        "user.name=Bench",
+        "-c",
+        "user.email=bench@example.invalid",
+        "commit",
+        "-qm",
+        "Compact",
+      ],
+      options,
+    );
     return { ms: race([gitStatus])[gitStatus.name].ms, mb: megabytes(".sprag/log") };
   };
   return { facts, steps: [...everyday, gitStatus], compact };
@@ -102,7 +116,9 @@ try {
   );
   const year = projects[SIZES.indexOf(ENTRIES_A_YEAR)]?.compact();
   if (year) {
-    console.log(`\nAfter \`sprag compact\`, a year's ${ENTRIES_A_YEAR.toLocaleString("en-US")} entries take ${figure(year.mb)} MB, and \`git status\` ${figure(year.ms)} ms.`);
+    console.log(
+      `\nAfter \`sprag compact\`, a year's ${ENTRIES_A_YEAR.toLocaleString("en-US")} entries take ${figure(year.mb)} MB, and \`git status\` ${figure(year.ms)} ms.`,
+    );
   }
   console.log(`\nThe first five rows are medians of 21 runs; the rest ran once. ${machine()}`);
 } finally {

@@ -2,6 +2,7 @@
   import { ArrowDown, ArrowUp, Signature } from "@lucide/svelte";
   import { VList } from "virtua/svelte";
   import State from "$components/packet/State.svelte";
+  import { standing } from "$components/packet/standing";
   import Badge from "$components/shared/Badge.svelte";
   import Button from "$components/shared/Button.svelte";
   import { commands, type PacketCard } from "$lib/backend";
@@ -75,7 +76,9 @@
                 {/if}
                 <span class="facts row meta">
                   <State {card} />
-                  <span class="grow clip">{card.imported ? "Imported" : card.phase}</span>
+                  <span class="grow clip"
+                    >{card.imported ? "Imported" : (card.phase ?? standing(card).label)}</span
+                  >
                   {#if card.risk !== "standard"}
                     <Badge tone={card.risk === "critical" ? "bad" : "warn"}>{words(card.risk)}</Badge>
                   {/if}

@@ -42,7 +42,7 @@
   const showsPackets = $derived(view === "board" || view === "graph");
   const words = $derived(search.toLowerCase().split(/\s+/).filter(Boolean));
   const matches = ({ title, id, phase }: PacketCard) =>
-    words.every((word) => `${title} ${id} ${phase ?? ""}`.toLowerCase().includes(word));
+    words.every((word) => id.startsWith(word) || `${title} ${phase ?? ""}`.toLowerCase().includes(word));
   const open = (what: string) => router.open(project.root, "packets", what);
   const add = () => (adding = true);
   const mayAdd = $derived(board.value !== undefined && board.value.track.state !== "archived");
