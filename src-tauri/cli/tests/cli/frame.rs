@@ -1,7 +1,5 @@
 //! What holds for every command.
 
-use insta::assert_snapshot;
-
 use crate::project::{SPRAG, TestProject};
 
 #[test]
@@ -29,7 +27,7 @@ fn json_after_two_dashes_is_not_ours() {
 #[cfg(unix)]
 #[test]
 fn a_missing_folder_is_named_in_inert_text() {
-    assert_snapshot!(TestProject::new().sprag(&["-C", "no\x1b[2Jwhere", "version"]), @r"
+    insta::assert_snapshot!(TestProject::new().sprag(&["-C", "no\x1b[2Jwhere", "version"]), @r"
     --- stderr
     error: Cannot work in no�[2Jwhere: No such file or directory (os error 2)
     hint: Name a folder that exists with -C.
