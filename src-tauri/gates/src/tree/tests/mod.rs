@@ -81,6 +81,7 @@ impl Project {
     }
 
     /// Writes `content` and puts the modification time back.
+    #[cfg(unix)]
     fn write_quietly(&self, path: &str, content: &str) {
         let time = fs::metadata(self.path(path)).unwrap().modified().unwrap();
         self.write(path, content);
