@@ -1,5 +1,7 @@
 //! Where the window's pages come from.
 
+#![allow(clippy::exit, reason = "Tauri's macro expands to one")]
+
 use tauri::plugin::{Builder, TauriPlugin};
 
 /// The content security policy stops a page's requests, but not its going to another address.

@@ -121,11 +121,6 @@ impl Spinner {
         self.0.set_message(Page::written_by(|page| _ = page.put(Tone::Plain, text)));
     }
 
-    /// Makes room for `print`.
-    pub fn above<T>(&self, print: impl FnOnce() -> T) -> T {
-        if self.0.message().is_empty() { print() } else { self.0.suspend(print) }
-    }
-
     pub fn clear(&self) {
         self.0.finish_and_clear();
     }

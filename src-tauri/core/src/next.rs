@@ -58,7 +58,7 @@ impl Next {
 
 /// What `run` would open.
 pub(crate) enum Work {
-    Take(Packet),
+    Take(Box<Packet>),
     Focus { title: String, answers: Option<String> },
     Aim(Axis),
 }
@@ -120,7 +120,7 @@ impl Situation<'_> {
             Step::Other(next) => return Ok(next),
         };
         let what = match &*work {
-            Work::Take(Packet { brief, .. }) => text::clip(&brief.title, 120),
+            Work::Take(packet) => text::clip(&packet.brief.title, 120),
             Work::Focus { title, .. } => text::clip(title, 120),
             Work::Aim(axis) => format!("prove {}", axis.title),
         };
@@ -154,7 +154,7 @@ impl Situation<'_> {
         let last = project.journal.latest::<Packet>(Packet::WORKED_ON)?.filter(|it| it.brief.track == track);
         if let Some(blocked) = last.clone().filter(|packet| packet.state == PacketState::Blocked) {
             if !blocked.waits_on.as_deref().map_or(Ok(false), |id| project.is_loop_open(id))? {
-                return open(Work::Take(blocked));
+                return open(Work::Take(blocked.into()));
             }
             let (id, reason) = (&blocked.id, text::clip(blocked.reason.as_deref().unwrap_or_default(), 200));
             let text = format!(
@@ -200,7 +200,7 @@ impl Situation<'_> {
             .map(|title| Work::Focus { title, answers: None });
         let has_work =
             planned.is_some() || (beyond_target.is_none() && (missing.is_some() || following.is_none()));
-        if let Some(work) = named.filter(|_| has_work).or(planned.map(Work::Take)) {
+        if let Some(work) = named.filter(|_| has_work).or(planned.map(|packet| Work::Take(packet.into()))) {
             return open(work);
         }
         if let Some(next) = self.track_next(missing.is_some())? {

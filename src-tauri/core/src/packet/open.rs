@@ -84,7 +84,7 @@ impl Project {
                 };
                 let content = situation.content.force()?;
                 match *work {
-                    Work::Take(packet) => self.open_packet(Some(packet), asked, content)?,
+                    Work::Take(packet) => self.open_packet(Some(*packet), asked, content)?,
                     Work::Focus { title, answers } => {
                         self.open_packet(None, Brief { title, answers, ..asked }, content)?
                     }

@@ -207,7 +207,7 @@ impl Project {
                 _ => continue,
             }
             // A note is 16 KB at most, so this many fit in an entry.
-            if (pulled.added + pulled.withdrawn) % 50 == 0 {
+            if (pulled.added + pulled.withdrawn).is_multiple_of(50) {
                 writer.commit()?;
             }
         }

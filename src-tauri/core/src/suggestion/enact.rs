@@ -38,7 +38,9 @@ impl Project {
         let (suggestion, about) = self.open_suggestion(id)?;
         let event = match suggestion.retires {
             true => AnswerEvent::Kept {},
-            false => AnswerEvent::Answered { accepted: false, proposal: suggestion.proposal.clone(), about },
+            false => {
+                AnswerEvent::Answered { accepted: false, proposal: suggestion.proposal.clone().into(), about }
+            }
         };
         writer.add::<Answer>(&suggestion.id, event)?;
         writer.commit()?;
@@ -53,8 +55,10 @@ impl Project {
             return self.retire(suggestion, signer);
         }
         let (id, proposal) = (&suggestion.id, &suggestion.proposal);
-        writer
-            .add::<Answer>(id, AnswerEvent::Answered { accepted: true, proposal: proposal.clone(), about })?;
+        writer.add::<Answer>(
+            id,
+            AnswerEvent::Answered { accepted: true, proposal: proposal.clone().into(), about },
+        )?;
         let (rule, wrote) = match proposal.clone() {
             Proposal::Gate { .. } | Proposal::GateSet { .. } => {
                 (None, Some(self.add_gates(proposal.gates())?))

@@ -83,7 +83,7 @@ pub struct Signal {
 pub enum AnswerEvent {
     /// `about` is the text that repeated, by which later signals are known to be the same.
     #[serde(rename = "suggestion.answered")]
-    Answered { accepted: bool, proposal: Proposal, about: String },
+    Answered { accepted: bool, proposal: Box<Proposal>, about: String },
     /// Its retirement was dismissed.
     #[serde(rename = "suggestion.kept")]
     Kept {},
@@ -112,7 +112,8 @@ impl Subject for Answer {
         for Recorded { event, time, .. } in history {
             match (event, &mut answer) {
                 (AnswerEvent::Answered { accepted, proposal, about }, None) => {
-                    answer = Some(Self { id: id.into(), time, proposal, about, on_trial: accepted });
+                    answer =
+                        Some(Self { id: id.into(), time, proposal: *proposal, about, on_trial: accepted });
                 }
                 (AnswerEvent::Answered { accepted, .. }, Some(answer)) => answer.on_trial |= accepted,
                 (_, Some(answer)) => answer.on_trial = false,

@@ -291,9 +291,8 @@ fn take_apart<'a>(condition: &Tokens<'a>, holds: bool, depth: usize, claims: &mu
     }
     let is_excused = |arm: &Tokens| arm[0].is_any(&["else", "?", ":"]) && arm[1].boolean() == Some(holds);
     let is_choice = find(tokens, &["else", "?"]).is_some();
-    if is_choice && tokens::outer(tokens).any(|at| at + 1 < tokens.len() && is_excused(&tokens[at..]))
-        || is_choice && tokens[0].boolean() == Some(holds)
-    {
+    let has_excuse = || tokens::outer(tokens).any(|at| at + 1 < tokens.len() && is_excused(&tokens[at..]));
+    if is_choice && (has_excuse() || tokens[0].boolean() == Some(holds)) {
         return claims.push(Claim::new(Relation::Either, tokens, &[]));
     }
     if let Some(inner) = negation(tokens) {

@@ -60,7 +60,7 @@ fn notes_that_repeat_become_rules_and_a_dismissed_one_stays_dismissed() {
 fn repeated_refusals_suggest_a_reviewer() {
     let project = started();
     for round in 0..3 {
-        project.json(&["run", "Docs", "--scope", "docs"], 0);
+        project.json(&["run", &format!("Docs {round}"), "--scope", "docs"], 0);
         project.add_line("stray");
         project.json(&["complete"], 1);
         project.json(&["drop", ["Late", "Dull", "Moot"][round]], 0);

@@ -97,11 +97,9 @@ pub(super) fn compare<'x, 's, 'a>(
     let mut gone = Vec::new();
     for change in changes {
         match (change.before, change.after) {
-            (Some(before), Some(after)) => {
-                if !comparison.skips(before, after) {
-                    comparison.rows(&change, before, after);
-                    comparison.checks(change, before, after);
-                }
+            (Some(before), Some(after)) if !comparison.skips(before, after) => {
+                comparison.rows(&change, before, after);
+                comparison.checks(change, before, after);
             }
             (Some(_), None) => gone.push(change),
             _ => {}
