@@ -1740,7 +1740,7 @@ export type Status = {
 	/**  Those that have not run out. */
 	grants: Grant[],
 	/**
-	 *  Entries that were damaged when they were read, or that claim an authority which they lack.
+	 *  Entries that were damaged when they were read, have vanished, or claim an authority which they lack.
 	 *  Only `audit` reads every entry again.
 	 */
 	badEntries: number,

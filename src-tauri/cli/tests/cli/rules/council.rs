@@ -116,7 +116,8 @@ fn a_reviewer_gets_the_work_and_the_standards_but_not_the_authors_words() {
 #[test]
 fn dropping_a_critical_packet_takes_its_changes_past_nobody() {
     let project = with_council(&[], "critical");
-    project.json(&["drop", "Too much ceremony"], 0);
+    let asked = project.json(&["drop", "Too much ceremony"], 4);
+    project.approve(asked["request"]["id"].as_str().unwrap(), 0);
     project.json(&["run", "A small thing"], 0);
     project.add_line("small");
     assert!(message(&project.json(&["complete"], 4)).contains("which was dropped"));
