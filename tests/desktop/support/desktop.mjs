@@ -73,6 +73,10 @@ export class Desktop {
   /** Opens the app, closing it first if it is open. */
   async launch(...args) {
     await this.window?.close();
+    this.window = undefined;
+    // An app that starts while the last one is still ending hands over to it, and opens no window.
+    const bus = ["--print-reply", "--dest=org.freedesktop.DBus", "/", "org.freedesktop.DBus.ListNames"];
+    await until("the app has ended", () => !this.run("dbus-send", bus).includes("SingleInstance"));
     this.window = await Window.open(this.#driver, this.app, args);
     return this.window;
   }
