@@ -130,9 +130,17 @@ impl Checkout {
 
     /// What is changed, staged, untracked or ignored. A folder that is ignored as a whole ends in a slash.
     pub fn uncommitted(&self) -> Result<BTreeSet<String>> {
-        let listing =
-            self.ask(&["status", "--porcelain", "-z", "-uall", "--ignored=matching", "--no-renames"])?;
-        Ok(listing.split_terminator('\0').filter_map(|line| line.get(3..)).map(Into::into).collect())
+        Ok(self.status()?.split_terminator('\0').filter_map(|line| line.get(3..)).map(Into::into).collect())
+    }
+
+    pub fn ignored(&self) -> Result<Vec<String>> {
+        let status = self.status()?;
+        let paths = status.split_terminator('\0').filter_map(|line| line.strip_prefix("!! "));
+        Ok(paths.map(|path| path.trim_end_matches('/').into()).collect())
+    }
+
+    fn status(&self) -> Result<String> {
+        self.ask(&["status", "--porcelain", "-z", "-uall", "--ignored=matching", "--no-renames"])
     }
 
     /// Commits these paths and the log as the person would, hooks included. What else is staged stays staged.

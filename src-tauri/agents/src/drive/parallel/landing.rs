@@ -41,14 +41,35 @@ impl Bench for Worktree<'_> {
         let ours = yard.main.changed(&self.work.base, &self.work.tree)?;
         let began_on = self.work.base.clone();
         driver.doing(id, "Waiting for its turn to land");
+        let aside = self.set_aside_ignored()?;
         let turn = lock(&yard.queue);
         driver.doing(id, "Running the checks on the merged files");
-        let verdict = loop {
-            if let Some(verdict) = self.try_landing(id, &mut files, &ours)? {
+        let mut verdict = loop {
+            if let Some(verdict) = self.try_landing(id, &mut files, &ours).transpose() {
                 break verdict;
             }
         };
         drop(turn);
+        if let Some(aside) = aside {
+            let paths = text::some_of(&aside.paths);
+            if matches!(verdict, Ok(Verdict::Done)) {
+                let folder = aside.folder.display();
+                driver
+                    .tell(Some(id), &format!("Ignored files ({paths}) did not land, and are in `{folder}`."));
+            } else {
+                aside.put_back()?;
+            }
+            if let Ok(Verdict::Refused(findings)) = &mut verdict {
+                let message =
+                    format!("The checks ran without {paths}, which git ignores and so cannot land.");
+                findings.push(Finding::conflict(
+                    &paths,
+                    message,
+                    "Move what the work needs to a path that git keeps.",
+                ));
+            }
+        }
+        let verdict = verdict?;
         // What was merged in may need other dependencies.
         if matches!(verdict, Verdict::Refused(_))
             && self.work.base != began_on

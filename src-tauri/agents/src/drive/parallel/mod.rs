@@ -1,5 +1,6 @@
 //! `--jobs`: ready packets side by side, each in a git worktree, landing one at a time.
 
+mod aside;
 mod git;
 mod landing;
 mod worktree;

@@ -30,6 +30,8 @@ pub struct Record {
     /// The files that the last merge left in conflict, and the tree that it left.
     pub conflicts: Vec<String>,
     pub conflicted_tree: String,
+    /// The ignored paths that were copied or set up for it.
+    pub prepared: Vec<String>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -164,6 +166,7 @@ impl<'a> Worktree<'a> {
         if self.record.phase == Phase::Creating {
             self.copy_ignored()?;
             self.set_up()?;
+            self.record.prepared = self.checkout.ignored()?;
         }
         Project::carry_log(&driver.root, &self.root)?;
         let project = driver.open(&self.root)?;

@@ -194,3 +194,20 @@ fn a_missing_tool_is_a_blocker_that_the_next_drive_passes_by() {
         assert_eq!(p.packet_states(), ["blocked", "done"]);
     }
 }
+
+#[test]
+fn no_proof_rests_on_ignored_files_that_do_not_land_and_none_is_deleted() {
+    let p = started();
+    p.write(".gitignore", "lib/\n").commit("Ignore");
+    p.queue("a", &["--check", "grep -q part lib/part || test -f part"]);
+    let drive = |agent, code| p.json(&["drive", "--jobs", "2", "--command", agent], code);
+
+    drive("mkdir -p lib; echo part > lib/part; touch a", 1);
+    assert_ne!(p.packet_states(), ["done"]);
+    assert_eq!(p.read(format!("{}/lib/part", p.worktrees()[0])), "part\n");
+
+    drive("cp lib/part part", 0);
+    assert_eq!((p.packet_states(), p.read("part")), (vec!["done".to_owned()], "part\n".to_owned()));
+    let kept = p.run(p.command("find").arg(&p.home).args(["-path", "*-ignored-*/lib/part"]));
+    assert_eq!(kept.stdout.lines().count(), 1);
+}
