@@ -105,6 +105,9 @@ fn a_commit_or_push_runs_the_gates_whatever_its_flags() {
     let shell = |line: &str| denial(&p, "a", "Bash", json!({ "command": line }));
     assert!(shell("git add -A && git commit --no-verify -m x").unwrap().contains("word"));
     assert!(shell("git -c core.hooksPath=none push").is_some());
+    for line in ["out=$(git commit --no-verify -m x)", "echo \"$(git push)\""] {
+        assert!(shell(line).is_some(), "{line}");
+    }
     assert_eq!(shell("git log --grep commit"), None);
     p.write("src/a.txt", "good");
     assert_eq!(shell("git commit -am x && git push"), None);

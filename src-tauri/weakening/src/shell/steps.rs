@@ -43,6 +43,11 @@ fn steps_within(script: &str, depth: usize) -> Vec<ShellStep> {
         if let Some((inner, _)) = program::inner_script(command).filter(|_| depth < MAX_SHELL_DEPTH) {
             steps.extend(steps_within(&inner, depth + 1));
         }
+        // Only git counts inside `$(...)`: the rest is as often the text of a commit message.
+        for inner in words.iter().filter(|_| depth < MAX_SHELL_DEPTH).filter_map(|word| word.split_once("$("))
+        {
+            steps.extend(steps_within(inner.1, depth + 1).into_iter().filter(|step| step.program == "git"));
+        }
         words.clear();
     }
     steps
