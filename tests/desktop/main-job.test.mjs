@@ -111,6 +111,7 @@ test("Approve asks for the passphrase after a restart, and OpenSSH accepts the s
 test("a project that was moved says so and can be taken off the list", async () => {
   await window.click("shop-api");
   renameSync(project.root, `${project.root}-moved`);
+  project.write({ ".sprag/local/left-by-a-read": "" });
   await window.sees("moved or deleted");
   await window.click("Remove from the list");
   await window.sees("Drop a project's folder here");

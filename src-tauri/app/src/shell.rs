@@ -171,7 +171,9 @@ pub fn open(root: &Path, host: Host) -> Result<Project> {
     if Project::exists(root) {
         return Project::open(root, host);
     }
-    let (message, hint) = if root.is_dir() {
+    // A read that was under way when the folder moved can leave Sprag's own local files in its place.
+    let mut entries = root.read_dir().into_iter().flatten().flatten();
+    let (message, hint) = if entries.any(|entry| entry.file_name() != ".sprag") {
         (
             "The project's log is gone.",
             "Click the log's state above to repair it, or switch to a branch that has it.",
